@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Written last, so an interrupted install is taken up again by the next call.
+READY := .venv/.ready
+
+.PHONY: lab test test-seeds lint lock
+
+lab: $(READY)
+	$(BIN)/jupyter lab --ip=127.0.0.1 --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb $(ARGS)
+
+test: $(READY)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+test-seeds: $(READY)
+	$(BIN)/pytest -n 2 --dist worksteal tests/test_lessons.py --seeds 0,1,2,3,4 $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+lock: $(READY)
+	$(BIN)/uv pip compile pyproject.toml --group dev --universal --python-version 3.11 --upgrade \
+		--no-header --no-annotate --quiet --output-file requirements.lock
+
+$(READY): requirements.lock pyproject.toml
+	@command -v $(PYTHON) >/dev/null || { echo "There is no $(PYTHON) here. Install Python 3.11, 3.12 or 3.13, or name it: make lab PYTHON=/path/to/python3.12"; exit 1; }
+	@$(PYTHON) scripts/install.py
+	@touch $@

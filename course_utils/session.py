@@ -1,0 +1,78 @@
+"""What a lesson does around its subject: start quietly, check parameters, show progress."""
+
+import atexit
+import math
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from numbers import Integral, Real
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from course_utils.plots import use_course_style
+
+
+def setup(seed: int) -> None:
+    """Start TensorFlow quietly, seed every random generator, and set the look of the figures."""
+    check_number("seed", seed, low=0, high=2**31 - 1)
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+    with _start_up_chatter_hidden():
+        import keras
+        import tensorflow as tf
+
+        tf.config.list_physical_devices()
+    tf.get_logger().setLevel("WARNING")
+    keras.utils.set_random_seed(seed)
+    np.set_printoptions(precision=3, suppress=True, floatmode="maxprec_equal")
+    use_course_style()
+
+
+@contextmanager
+def _start_up_chatter_hidden() -> Iterator[None]:
+    # TensorFlow's first lines come from C++, before any setting is read.
+    sys.stderr.flush()
+    real_stderr = os.dup(2)
+    with tempfile.TemporaryFile("w+", errors="replace") as caught:
+        os.dup2(caught.fileno(), 2)
+        try:
+            yield
+        except Exception as error:
+            caught.seek(0)
+            error.add_note(f"While starting, TensorFlow wrote:\n{caught.read()}")
+            raise
+        finally:
+            os.dup2(real_stderr, 2)
+            os.close(real_stderr)
+
+
+def check_number(
+    name: str, value: object, low: float, high: float = math.inf, whole: bool = True
+) -> None:
+    """Stop with a message that names the parameter, unless it lies between `low` and `high`."""
+    is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+    if not (is_number and low <= value <= high):  # type: ignore[operator]
+        kind = "a whole number" if whole else "a number"
+        limits = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
+        raise ValueError(f"The parameter `{name}` must be {kind} {limits}, not {value!r}.")
+
+
+def progress(items: Iterable | None, label: str, total: int | None = None) -> tqdm:
+    """Loop over `items` while one line shows how far the work is.
+
+    With `items=None` and a `total`, use it in a `with` block and call its `update()` yourself.
+    """
+    # Plain text with no clock, so that a stored output is the same on every run.
+    layout = "{desc}: {bar:20} {n_fmt} of {total_fmt}"
+    return tqdm(items, label, total, file=sys.stdout, mininterval=0.5, bar_format=layout)
+
+
+def scratch_folder() -> Path:
+    """Return a new, empty folder that is deleted when the kernel stops."""
+    folder = tempfile.mkdtemp(prefix="course-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
