@@ -14,10 +14,25 @@ from course_utils.diagrams import show_diagram
 from course_utils.plots import show, show_confusion, show_curves, show_results
 from course_utils.scores import fold_table, score_table
 from course_utils.session import check_number, progress, scratch_folder, setup
+from course_utils.table_reader import read_table
+from course_utils.table_summary import (
+    check_like,
+    choose_task,
+    describe_table,
+    figure_labels,
+    score_alone,
+)
+from course_utils.table_types import check_names
+from course_utils.table_writer import write_table
 
 __all__ = [
+    "check_like",
+    "check_names",
     "check_number",
+    "choose_task",
     "data_file",
+    "describe_table",
+    "figure_labels",
     "fold_table",
     "load_abalone",
     "load_adult",
@@ -26,6 +41,8 @@ __all__ = [
     "load_penguins",
     "load_sentence_polarity",
     "progress",
+    "read_table",
+    "score_alone",
     "score_table",
     "scratch_folder",
     "setup",
@@ -35,4 +52,5 @@ __all__ = [
     "show_diagram",
     "show_results",
     "tfds_folder",
+    "write_table",
 ]

@@ -1,0 +1,116 @@
+"""Run lesson 10 on tables that it was not written around, against HistGradientBoosting.
+
+python benchmarks/tables.py                  scikit-learn's four bundled tables
+python benchmarks/tables.py FILE:LABEL ...   these tables too
+python benchmarks/tables.py --rows 100000    one made-up table of 30 columns, for time and memory
+"""
+
+import argparse
+import json
+import time
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pandas as pd
+import papermill
+from sklearn import datasets
+
+import course_utils as cu
+from course_utils.paths import NOTEBOOKS
+
+# Run as the lesson's last cell. The rival gets the same features and metric, and more rows to learn
+# from: the validation rows too.
+RIVAL = """
+import resource, sys
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+usage = resource.getrusage(resource.RUSAGE_SELF)
+frame = pd.DataFrame(to_features(rows.loc[[*train, *validation, *test]]))
+frame = frame.astype({name: "category" for name in frame if frame[name].dtype.kind == "O"})
+learner = HistGradientBoostingClassifier if classify else HistGradientBoostingRegressor
+rival = learner(random_state=seed).fit(frame[: -len(test)], labels[[*train, *validation]])
+guesses = {"baseline": predictions["baseline"], "rival": rival.predict(frame[-len(test) :])}
+theirs = cu.score_table(truth, guesses, None if metric_name == "Accuracy" else metric).loc["rival"]
+holds = chosen["score"] >= theirs["low"] if classify else chosen["score"] <= theirs["high"]
+print(json.dumps({
+    "rows": len(rows), "metric": metric_name, "chosen": best, "score": chosen["score"],
+    "rival": theirs["score"], "low": theirs["low"], "high": theirs["high"],
+    "holds": bool(holds),
+    "CPU s": round(usage.ru_utime + usage.ru_stime),
+    "peak GB": usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024),
+}))
+"""
+
+
+def saved_many_ways(table: pd.DataFrame) -> list[Path]:
+    """Save a table in five ways, and check that each reads back the same."""
+    names = ["german.csv", "wide.tsv", "titled.csv", "book.xlsx", "table.parquet"]
+    files = german, wide, titled, book, parquet = [cu.scratch_folder() / name for name in names]
+    table.to_csv(
+        german, index=False, sep=";", decimal=",", encoding="cp1252", lineterminator="\r\n"
+    )
+    table.to_csv(wide, index=False, sep="\t", encoding="utf-16")
+    titled.write_text("Export\n\n" + table.to_csv(index=False, na_rep="N/A"), "utf-8-sig")
+    table.to_excel(book, index=False, startrow=1, startcol=1)
+    table.to_parquet(parquet)
+    for file in files:
+        pd.testing.assert_frame_equal(cu.read_table(file), table, check_dtype=False)
+    return files
+
+
+def made_up(count: int) -> Path:
+    """Write 22 columns of numbers, 6 of categories, a date and a noisy label."""
+    generator = np.random.default_rng(0)
+    numbers, codes = generator.normal(size=(22, count)), generator.integers(20, size=(6, count))
+    signal = numbers[0] * numbers[1] + numbers[2:8].sum(axis=0) / 2 + codes[0] % 3 - 1
+    days = pd.to_timedelta(generator.integers(2000, size=count), unit="D")
+    table = pd.DataFrame(
+        {f"number {n}": values.round(4) for n, values in enumerate(numbers)}
+        | {f"kind {n}": "kind " + pd.Series(values).astype(str) for n, values in enumerate(codes)}
+        | {
+            "day": pd.Timestamp("2020-01-01") + days,
+            "target": signal > generator.normal(size=count),
+        }
+    )
+    table.to_csv(path := cu.scratch_folder() / "made_up.csv", index=False)
+    return path
+
+
+def run_lesson(file: Path, label: str) -> dict:
+    notebook = nbformat.read(NOTEBOOKS / "10_your_own_data.ipynb", as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell(RIVAL))
+    nbformat.write(notebook, copy := cu.scratch_folder() / "lesson.ipynb")
+    start = time.perf_counter()
+    report = papermill.execute_notebook(
+        copy, None, {"csv": str(file), "label": label}, progress_bar=False
+    )
+    rival = report.cells[-1]
+    seconds = time.perf_counter() - start - rival.metadata.papermill["duration"]
+    return {"file": file.name} | json.loads(rival.outputs[-1].text) | {"wall s": round(seconds)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("tables", nargs="*", metavar="FILE:LABEL")
+    parser.add_argument("--rows", type=int)
+    arguments = parser.parse_args()
+    if arguments.rows:
+        runs = {"made up": run_lesson(made_up(arguments.rows), "target")}
+    else:
+        tables = {
+            name: (getattr(datasets, f"load_{name}")(as_frame=True).frame, "target")
+            for name in ["wine", "breast_cancer", "digits", "diabetes"]
+        }
+        for file, label in (given.rsplit(":", 1) for given in arguments.tables):
+            tables[Path(file).stem] = cu.read_table(file), label
+        runs = {}
+        for turn, (name, (table, label)) in enumerate(tables.items()):
+            files = saved_many_ways(table)
+            runs[name] = run_lesson(files[turn % len(files)], label)
+    print(pd.DataFrame.from_dict(runs, orient="index").round(3).to_string())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+"""Exercises of lesson 10."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import course_utils as cu
+from course_utils.exercises import Answer, exercise, expect
+
+ORDERS = """\
+shop;ordered;price;region
+12;01/02/2024;1.250;EU
+7;03/02/2024;980;NA
+12;04/03/2024;2.100;NA
+"""
+
+
+def read_orders(path: Path) -> pd.DataFrame:
+    return cu.read_table(path, dayfirst=True, decimal=",", missing=[])
+
+
+@exercise(
+    read_orders,
+    hint="Start with `cu.read_table(path)`. Each message names the option that settles it. "
+    "`missing` is a list, and it may be empty.",
+)
+def awkward_file(answer: Answer) -> None:
+    path = cu.scratch_folder() / "orders.csv"
+    path.write_text(ORDERS)
+    orders = answer(path)
+    expect(isinstance(orders, pd.DataFrame), "Return the DataFrame that `read_table` gives.")
+    expect(list(orders["price"]) == [1250, 980, 2100], "The first price should be 1250.")
+    months = [getattr(day, "month", None) for day in orders["ordered"]]
+    expect(months == [2, 2, 3], "The first order should have a date in February.")
+    expect(orders["region"].notna().all(), "North America was taken for a missing value.")
+
+
+def split_by_time(orders: pd.DataFrame, cutoff: pd.Timestamp) -> tuple[pd.DataFrame, pd.DataFrame]:
+    return orders[orders["ordered"] < cutoff], orders[orders["ordered"] >= cutoff]
+
+
+@exercise(
+    split_by_time,
+    hint='`orders["ordered"] < cutoff` is true for the earlier rows. What is true for the others?',
+)
+def time_split(answer: Answer) -> None:
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta([5, 1, 9, 3, 5, 7, 0, 8], unit="D")
+    orders = pd.DataFrame({"ordered": days, "price": range(8)})
+    for cutoff in (days[0], days[5]):
+        parts = answer(orders.copy(), cutoff)
+        is_pair = isinstance(parts, tuple | list) and len(parts) == 2
+        expect(is_pair, "Return two DataFrames: the training rows, then the test rows.")
+        past, future = parts
+        prices = sorted([*past["price"], *future["price"]])
+        expect(prices == list(range(8)), "Every row belongs in exactly one of the two parts.")
+        expect((past["ordered"] < cutoff).all(), "The training rows must all be before `cutoff`.")
+        expect((future["ordered"] >= cutoff).all(), "No test row may be before `cutoff`.")
+
+
+def scramble(rows: pd.DataFrame, name: str) -> pd.DataFrame:
+    changed = rows.copy()
+    changed[name] = rows[name].sample(frac=1).to_numpy()
+    return changed
+
+
+@exercise(
+    scramble,
+    hint="When pandas assigns a Series to a column, it matches the rows by their index, and "
+    "`sample` keeps each value's index. An array has no index.",
+)
+def shuffling(answer: Answer) -> None:
+    original = pd.DataFrame({"age": range(50), "fare": range(50, 100)}, index=np.arange(50) * 3)
+    rows = original.copy()
+    changed = answer(rows, "age")
+    expect(rows.equals(original), "Leave `rows` itself as it was: change a copy.")
+    expect(list(changed["fare"]) == list(original["fare"]), "The other columns must stay in place.")
+    expect(set(changed["age"]) == set(range(50)), "The column must keep all of its values.")
+    expect(list(changed["age"]) != list(range(50)), "Every value is back in the row it came from.")

@@ -1,0 +1,22 @@
+"""Write a table that is safe to open in a spreadsheet."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+
+
+def write_table(table: pd.DataFrame, path: str | Path) -> None:
+    """Write a new CSV file, never over an old one.
+
+    Text that a spreadsheet would run as a formula, such as `=1+1`, gets an apostrophe in front.
+    """
+
+    def as_text(cell: object) -> object:
+        return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
+
+    safe = table.apply(lambda column: column.map(as_text) if column.dtype.kind == "O" else column)
+    # Without the byte-order mark, Excel does not take the file for UTF-8.
+    safe.rename(columns=as_text).to_csv(path, mode="x", index=False, encoding="utf-8-sig")
