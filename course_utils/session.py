@@ -12,6 +12,7 @@ from numbers import Integral, Real
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from tqdm import tqdm
 
 from course_utils.plots import use_course_style
@@ -21,6 +22,7 @@ def setup(seed: int) -> None:
     """Start TensorFlow quietly, seed every random generator, and set the look of the figures."""
     check_number("seed", seed, low=0, high=2**31 - 1)
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+    os.environ["COLUMNS"] = "100"  # or a model's summary takes the width of some terminal
     with _start_up_chatter_hidden():
         import keras
         import tensorflow as tf
@@ -29,6 +31,7 @@ def setup(seed: int) -> None:
     tf.get_logger().setLevel("WARNING")
     keras.utils.set_random_seed(seed)
     np.set_printoptions(precision=3, suppress=True, floatmode="maxprec_equal")
+    pd.set_option("display.precision", 3)
     use_course_style()
 
 

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import course_utils
@@ -16,3 +17,19 @@ def pytest_generate_tests(metafunc):
 @pytest.fixture
 def seeded():
     course_utils.setup(0)
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    """After a run on several seeds, print the figures that the results page quotes."""
+    reports = terminalreporter.getreports("passed") + terminalreporter.getreports("failed")
+    runs = [
+        value
+        for report in reports
+        for key, value in getattr(report, "user_properties", [])
+        if key == "scores"
+    ]
+    if config.getoption("--seeds") and runs:
+        rows = [(lesson, *pair) for lesson, scores in runs for pair in scores.items()]
+        table = pd.DataFrame(rows, columns=["lesson", "model", "score"])
+        summary = table.groupby(["lesson", "model"])["score"].agg(["mean", "min", "max", "count"])
+        terminalreporter.write_line(summary.round(4).to_string())

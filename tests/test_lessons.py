@@ -1,48 +1,39 @@
-"""Run each lesson once under nbval: its outputs are compared, then its claims are asserted."""
-
-import subprocess
-import sys
-from pathlib import Path
-
-import nbformat
+import pandas as pd
 import pytest
-from nbformat.v4 import new_code_cell
+from lessons import LESSONS, read, run_with_claims
 
-from course_utils.paths import NOTEBOOKS
-
-TESTS = Path(__file__).parent
-LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
-
-# A solution must work where a learner pastes it: with the lesson's imports and no others.
-PASTE_SOLUTIONS = """
-from course_utils.exercises import Exercise as _Exercise
-for _exercise in [e for e in vars(exercises).values() if isinstance(e, _Exercise)]:
-    exec(_exercise.source)
-    _verdict = _exercise.judge(globals()[_exercise.model_answer.__name__])
-    assert _verdict.state == "right", (_exercise.source, _verdict)
-"""
+each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-def test_lesson(lesson, lesson_seed, tmp_path):
-    notebook = nbformat.read(lesson, as_version=4)
+@each_lesson
+def test_lesson(lesson, lesson_seed, tmp_path, record_property):
+    notebook = read(lesson)
     if lesson_seed is not None:
         (parameters,) = (c for c in notebook.cells if "parameters" in c.metadata.get("tags", []))
         parameters.source += f"\nseed = {lesson_seed}"
-    claims = (TESTS / "claims" / f"{lesson.stem}.py").read_text("utf-8")
-    notebook.cells += [new_code_cell(claims), new_code_cell(PASTE_SOLUTIONS)]
-    copy = tmp_path / lesson.name
-    nbformat.write(notebook, copy)
-
-    # The stored outputs belong to the default seed, so on other seeds only the claims count.
-    mode = "--nbval" if lesson_seed is None else "--nbval-lax"
-    options = ["--nbval-current-env", f"--nbval-sanitize-with={TESTS / 'nbval.cfg'}"]
-    run = subprocess.run(
-        [sys.executable, "-B", "-m", "pytest", mode, *options, "-xq", "-pno:cacheprovider", copy],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-    )
+    # The stored outputs belong to seed 0, so on other seeds only the claims count.
+    run = run_with_claims(notebook, lesson.stem, tmp_path, compare_outputs=not lesson_seed)
+    if (tmp_path / "results.csv").exists():
+        results = pd.read_csv(tmp_path / "results.csv", index_col=0)
+        record_property("scores", (lesson.stem, results["score"].to_dict()))
     if run.returncode:
-        pytest.fail(run.stdout + run.stderr, pytrace=False)
-    assert list(tmp_path.iterdir()) == [copy], "the lesson left files beside itself"
+        pytest.fail(run.stdout, pytrace=False)
+
+    assert [path.name for path in (tmp_path / "lesson").iterdir()] == [lesson.name]
+    if lesson != LESSONS[0]:
+        assert results.index[0] == "baseline" and list(results) == ["score", "low", "high"]
+
+
+@each_lesson
+def test_stored_lesson_ran_cleanly_from_top_to_bottom(lesson):
+    code = [cell for cell in read(lesson).cells if cell.cell_type == "code"]
+    # nbval compares nothing in a cell without a count.
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    for cell in code:
+        assert not {"raises-exception", "nbval-skip"} & set(cell.metadata.get("tags", []))
+        assert "TF_USE_LEGACY_KERAS" not in cell.source
+        assert "import tensorflow_decision_forests" not in cell.source
+        for output in cell.outputs:
+            assert output.output_type != "error" and output.get("name") != "stderr"
+            if "image/png" in output.get("data", {}):
+                assert output.metadata["image/png"]["alt"]

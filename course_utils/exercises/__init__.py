@@ -35,6 +35,7 @@ class Exercise:
     model_answer: Answer
     examine: Callable[[Answer], None]
     clue: str
+    if_none: str = ""
 
     def check(self, answer: Answer) -> None:
         """Try your function, and say whether it is right."""
@@ -60,6 +61,8 @@ class Exercise:
         try:
             self.examine(_watched(answer))
         except _NotTried:
+            if self.if_none:
+                return Verdict("wrong", f"✗ Not yet. {self.if_none}")
             return Verdict("not tried", "○ Not tried yet: the function returns nothing so far.")
         except Wrong as mistake:
             return Verdict("wrong", f"✗ Not yet. {mistake}")
@@ -69,9 +72,14 @@ class Exercise:
         return Verdict("right", "✓ Right.")
 
 
-def exercise(solution: Answer, hint: str) -> Callable[[Callable[[Answer], None]], Exercise]:
-    """Turn the decorated check, which raises `Wrong` at a mistake, into an `Exercise`."""
-    return lambda examine: Exercise(solution, examine, hint)
+def exercise(
+    solution: Answer, hint: str, if_none: str = ""
+) -> Callable[[Callable[[Answer], None]], Exercise]:
+    """Turn the decorated check, which raises `Wrong` at a mistake, into an `Exercise`.
+
+    An answer that returns None counts as not tried, unless `if_none` explains it as the mistake.
+    """
+    return lambda examine: Exercise(solution, examine, hint, if_none)
 
 
 def expect(holds: object, message: str) -> None:
