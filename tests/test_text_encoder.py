@@ -1,0 +1,201 @@
+"""The real encoder against its reference, and the caches with a tiny SavedModel."""
+
+import functools
+import http.server
+import json
+import shutil
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from course_utils.text import cache, e5, encode, encoder_handle, encoders
+
+pytestmark = pytest.mark.usefixtures("seeded")
+SENTENCES = ["a long, slow and rather dull film", "fine", "", "fine", "naïve", "fine "]
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("COURSE_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def closed_address():
+    with socket.socket() as ours:  # bound, so nobody else has the port, but not listening
+        ours.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{ours.getsockname()[1]}"
+
+
+def save_tiny_encoder(folder, scale=1.0):
+    """Save an encoder whose vector is a sentence's length in bytes, times `scale`."""
+    import tensorflow as tf
+
+    module = tf.Module()
+    module.scale = tf.Variable(scale)
+    module.__call__ = tf.function(
+        lambda text: module.scale * tf.cast(tf.strings.length(text), tf.float32)[:, None],
+        input_signature=[tf.TensorSpec([None], tf.string)],
+    )
+    tf.saved_model.save(module, str(folder))
+    return folder
+
+
+def lengths(sentences):
+    return [[len(sentence.encode())] for sentence in sentences]
+
+
+@pytest.fixture
+def tiny(tmp_path, empty_cache):
+    return save_tiny_encoder(tmp_path / "tiny")
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """The sentences that reach the encoder."""
+    seen, real = [], encoders._encode_batches
+
+    def watched(encoder, texts):
+        seen.extend(texts.values())
+        return real(encoder, texts)
+
+    monkeypatch.setattr(encoders, "_encode_batches", watched)
+    return seen
+
+
+def test_the_real_encoder_agrees_with_sentence_transformers(tmp_path, monkeypatch):
+    # The file holds what sentence-transformers 6.3 gives for "query: " + sentence, at unit length.
+    reference = json.loads(Path(__file__).with_name("test_text_reference.json").read_text())
+    sentences, wanted = ([row[key] for row in reference] for key in ("sentence", "vector"))
+    handle = encoder_handle()
+    monkeypatch.setenv("COURSE_CACHE", str(tmp_path))
+    vectors = encode(handle, sentences)
+    assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
+    assert (np.sum(vectors * wanted, axis=1) > 0.9999).all()
+
+    monkeypatch.setenv("COURSE_CACHE", str(tmp_path / "another"))
+    alone = [encode(handle, [sentence])[0] for sentence in sentences[2::-1]]
+    assert np.allclose(alone, vectors[2::-1], atol=1e-5)
+
+
+def test_the_real_encoder_needs_no_network_the_second_time(monkeypatch):
+    handle = encoder_handle()
+    monkeypatch.setattr(e5, "_download", lambda folder: pytest.fail("downloaded again"))
+    assert encoder_handle() == handle and Path(e5.pretrained_folder(), "vocab.txt").is_file()
+
+
+def test_no_network_and_no_cache_says_what_to_do(empty_cache, closed_address, monkeypatch):
+    import huggingface_hub
+
+    url = functools.partial(huggingface_hub.hf_hub_url, endpoint=closed_address)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_url", url)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: pytest.fail("slow"))
+    with pytest.raises(ConnectionError, match="e5-small-v2.*Connect to the internet"):
+        encoder_handle()
+    with pytest.raises(ConnectionError, match="Check the address and your connection"):
+        encoder_handle(f"{closed_address}/encoder/1")
+
+
+def test_a_web_handle_is_downloaded_once_and_again_when_gutted(tiny, tmp_path):
+    import tensorflow_hub as hub
+
+    shutil.make_archive(tmp_path / "site" / "encoder", "gztar", tiny)
+    files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path / "site")
+    with http.server.HTTPServer(("127.0.0.1", 0), files) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}/encoder.tar.gz"
+        try:
+            shutil.rmtree(Path(encoder_handle(address), "variables"))
+            assert hub.load(encoder_handle(address))(["four"]).numpy().tolist() == [[4]]
+        finally:
+            server.shutdown()
+    assert encode(address, SENTENCES).tolist() == lengths(SENTENCES)
+
+
+def test_an_unknown_encoder_is_told_what_is_accepted():
+    with pytest.raises(ValueError, match="'e5'.*intfloat/e5-small-v2.*Kaggle.*saved_model.pb"):
+        encoder_handle("e5")
+
+
+@pytest.mark.parametrize("container", [list, np.array, pd.Series, iter])
+def test_vectors_come_in_the_order_given(tiny, container):
+    assert encode(tiny, container(SENTENCES)).tolist() == lengths(SENTENCES)
+
+
+def test_only_strings_are_encoded(tiny):
+    assert encode(tiny, []).shape == (0, 1)
+    with pytest.raises(TypeError, match="list of sentences"):
+        encode(tiny, "one sentence")
+    with pytest.raises(TypeError, match="Sentence 1 is nan"):
+        encode(tiny, ["fine", np.nan])
+
+
+def test_each_text_is_encoded_once(tiny, encoded):
+    encode(tiny, SENTENCES)
+    assert encode(tiny, ["new", *SENTENCES]).tolist() == lengths(["new", *SENTENCES])
+    assert sorted(encoded) == sorted({"new", *SENTENCES})
+
+
+def test_a_changed_encoder_gets_no_old_vectors(tiny):
+    assert encode(tiny, ["four"]).tolist() == [[4]]
+    assert encode(save_tiny_encoder(tiny, scale=2.0), ["four"]).tolist() == [[8]]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[:99], lambda b: b.replace(*(np.float32(n).tobytes() for n in (4, 5)))]
+)
+def test_damaged_vectors_are_made_again(tiny, empty_cache, encoded, damage):
+    encode(tiny, ["four"])
+    (file,) = empty_cache.rglob("*.npz")
+    file.write_bytes(damage(file.read_bytes()))
+    assert encode(tiny, ["four"]).tolist() == encode(tiny, ["four"]).tolist() == [[4]]
+    assert encoded == ["four", "four"]
+
+
+def test_an_interrupted_run_keeps_what_it_had_finished(tiny, encoded, monkeypatch):
+    sentences, write = ["x" * n for n in range(4100, 4140)], cache.write_vectors  # a batch each
+
+    def write_then_stop(*arguments):
+        write(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(cache, "write_vectors", write_then_stop)
+        encode(tiny, sentences)
+    encoded.clear()
+    assert encode(tiny, sentences).tolist() == lengths(sentences)
+    assert len(encoded) == len(sentences) - encoders.BATCHES_PER_FILE
+
+
+def test_two_users_of_one_cache_lose_nothing(tiny, encoded):
+    shares = [["x" * n for n in range(start, start + 300)] for start in (0, 150)]
+    with ThreadPoolExecutor() as pool:
+        results = list(pool.map(functools.partial(encode, tiny), shares))
+    assert [result.tolist() for result in results] == [lengths(share) for share in shares]
+    encoded.clear()
+    encode(tiny, shares[0] + shares[1])
+    assert not encoded
+
+
+def test_a_model_is_made_once_unless_interrupted_or_damaged(empty_cache):
+    made = []
+
+    def make(folder):
+        made.append(folder)
+        folder.mkdir()
+        (folder / "weights").write_text("whole")
+        if len(made) == 1:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        cache.made_once("model", make)
+    with ThreadPoolExecutor() as pool:
+        (folder,) = set(pool.map(cache.made_once, ["model"] * 4, [make] * 4))
+    assert len(made) == 2
+    (folder / "weights").write_text("wh0le")
+    assert (cache.made_once("model", make) / "weights").read_text() == "whole"
