@@ -1,0 +1,1 @@
+"""The `course` command, for instructors. No lesson imports it."""
