@@ -1,0 +1,78 @@
+"""Peak memory of lesson 11's streaming pipeline, on some rows and on ten times as many.
+
+The pipeline is taken from the lesson itself. For comparison it also runs with `cache()`, which
+keeps every row. Each measurement has a new process. Run: python benchmarks/streaming.py
+"""
+
+import argparse
+import multiprocessing
+import resource
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+
+import course_utils as cu
+from course_utils.paths import NOTEBOOKS
+
+SHARDS = 8
+FLAT = 1.05  # the most that the peak may grow at ten times the rows
+
+
+def write_shards(folder: Path, rows: int) -> list[str]:
+    """Repeat Adult's rows, in the lesson's seven columns."""
+    table = cu.load_adult().select_dtypes("number").assign(married=1, high_income=0)
+    heading, *lines = table.to_csv(index=False).splitlines(keepends=True)
+    files = [folder / f"train-{number}.csv" for number in range(SHARDS)]
+    for path in files:
+        with path.open("w") as file:
+            file.write(heading)
+            file.writelines(lines[row % len(lines)] for row in range(rows // SHARDS))
+    return [str(path) for path in files]
+
+
+def one_epoch(files: list[str], cached: bool) -> tuple[int, float]:
+    """Return the number of rows read, and this process's peak memory in MB."""
+    cu.setup(0)
+    import tensorflow as tf
+
+    lesson: dict = {"tf": tf, "seed": 0, "batch_size": 256}
+    for cell in nbformat.read(NOTEBOOKS / "11_scaling_out.ipynb", as_version=4).cells:
+        if "streaming" in cell.metadata.get("tags", []):
+            exec(cell.source, lesson)
+    batches = lesson["stream"](files).cache() if cached else lesson["stream"](files)
+    rows = batches.reduce(0, lambda count, batch: count + tf.shape(batch[1])[0])
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return int(rows), peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
+def peak_memory(files: list[str], rows: int, cached: bool, repeats: int) -> float:
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        runs = [pool.apply(one_epoch, (files, cached)) for _ in range(repeats)]
+    if any(read != rows for read, _ in runs):
+        sys.exit(f"The pipeline read {runs[0][0]:,} of {rows:,} rows.")
+    return statistics.median(peak for _, peak in runs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repeats", type=int, default=3, help="report the median of so many runs")
+    repeats = parser.parse_args().repeats
+    peaks = []
+    print("| Rows | Files | Peak memory, streamed | With `cache()` |\n| --- | --- | --- | --- |")
+    for rows in (1_000_000, 10_000_000):
+        with tempfile.TemporaryDirectory() as folder:
+            files = write_shards(Path(folder), rows)
+            size = sum(Path(file).stat().st_size for file in files) / 1e6
+            streamed, cached = (peak_memory(files, rows, cache, repeats) for cache in (False, True))
+        print(f"| {rows:,} | {size:.0f} MB | {streamed:.0f} MB | {cached:.0f} MB |", flush=True)
+        peaks.append(streamed)
+    print(f"\nAt ten times the rows, streaming takes {peaks[1] / peaks[0]:.2f} times the memory.")
+    if peaks[1] > FLAT * peaks[0]:
+        sys.exit("The pipeline's memory grows with the data.")
+
+
+if __name__ == "__main__":
+    main()
