@@ -19,8 +19,8 @@ from sklearn import datasets
 import course_utils as cu
 from course_utils.paths import NOTEBOOKS
 
-# Run as the lesson's last cell. The rival gets the same features and metric, and more rows to learn
-# from: the validation rows too.
+# Run as the lesson's last cell. The rival gets the same features, metric and class weights, and more
+# rows to learn from: the validation rows too.
 RIVAL = """
 import resource, sys
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
@@ -29,7 +29,9 @@ frame = pd.DataFrame(to_features(rows.loc[[*train, *validation, *test]]))
 frame = frame.astype({name: "category" for name in frame if frame[name].dtype.kind == "O"})
 learner = HistGradientBoostingClassifier if classify else HistGradientBoostingRegressor
 rival = learner(random_state=seed).fit(frame[: -len(test)], labels[[*train, *validation]])
-guesses = {"baseline": predictions["baseline"], "rival": rival.predict(frame[-len(test) :])}
+unseen = frame[-len(test) :]
+guess = (rival.predict_proba(unseen) * weights).argmax(1) if classify else rival.predict(unseen)
+guesses = {"baseline": predictions["baseline"], "rival": guess}
 theirs = cu.score_table(truth, guesses, None if metric_name == "Accuracy" else metric).loc["rival"]
 holds = chosen["score"] >= theirs["low"] if classify else chosen["score"] <= theirs["high"]
 print(json.dumps({

@@ -170,7 +170,9 @@ def _separator(data: bytes, skip: int) -> str:
     if len(found) < 2:
         return (found or [","])[0]
     dialect = clevercsv.Sniffer().sniff(lines, delimiters=found)
-    if not (dialect and dialect.delimiter):
+    # Two marks that each cut every line alike leave the choice to chance.
+    even = [m for m in found if len({x.count(m) for x in lines.split("\n")[:-1] if x}) == 1]
+    if not (dialect and dialect.delimiter) or (len(even) > 1 and '"' not in lines):
         raise ValueError(f"The columns may be separated by any of {found}. Choose with `sep`.")
     return dialect.delimiter
 
@@ -213,9 +215,9 @@ def _cells(
     if titles := [" ".join(row).strip() for row in head[:top] if any(row)]:
         print(f"Note: took {titles} for a title. If it is part of the table, set `skip`.")
     below = {pair for row in head[top:] if row != head[top] for pair in enumerate(row)}
-    values = [
-        x for i, x in enumerate(head[top]) if table_types.is_value(x) or (x and (i, x) in below)
-    ]
+    again = [cell for place, cell in enumerate(head[top]) if cell and (place, cell) in below]
+    # Names are no numbers or dates, and few of them recur among the values of their column.
+    values = [*filter(table_types.is_value, head[top]), *(again if 2 * len(again) > width else [])]
     if header is None and values:
         raise ValueError(
             f"Line {len(above) + top + 1} should name the columns, but holds {values[:3]}. Set "

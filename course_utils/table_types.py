@@ -48,7 +48,7 @@ def convert(
         found = list(pool.map(partial(_readings, missing=[*map(str, missing)]), columns, keep))
 
     marks = {next(iter(readings)) for readings in found if len(readings) == 1} & {".", ","}
-    typed, gaps = {}, set()
+    typed, gaps = {}, set[str]()
     for name, column, readings in zip(names, columns, found, strict=True):
         if len(readings) == 2:
             typed[name] = readings[decimal or _decimal_mark(name, column, marks, sep)]

@@ -113,8 +113,9 @@ def test_a_guessed_encoding_is_right_and_is_shown(read, capsys, encoding, words,
         ("a,b\n01/02/2024,x\n", "dayfirst", True, [pd.Timestamp("2024-02-01"), "x"]),
         ("a,b\n01/02/2024,x\n", "dayfirst", False, [pd.Timestamp("2024-01-02"), "x"]),
         ("a,b\n13/02/2024,x\n02/13/2024,y\n", "text", ["a"], ["13/02/2024", "x"]),
+        ("mass, kg;price, EUR\n1,5;2,5\n", "sep", ";", [1.5, 2.5]),
         ("1,x\n2,y\n", "header", False, [1, "x"]),
-        ("red,x\nred,y\n", "header", False, ["red", "x"]),
+        ("red,x\nred,y\nblue,x\n", "header", False, ["red", "x"]),
         ("2023,2024\n1,2\n", "header", True, [1, 2]),
         ("a,a\n1,2\n", "names", ["a", "b"], [1, 2]),
         ("a,b,c,d\nrow,1,2,3,4\n", "names", list("nabcd"), ["row", 1, 2, 3, 4]),
@@ -180,7 +181,7 @@ def test_an_assumption_is_printed(read, capsys, content, note):
 
 
 def test_a_clean_file_reads_like_pandas_and_needs_no_note(read, capsys):
-    content = "a,b,c\n1,x,1.234\n2,y,\n"
+    content = "a,x,c\n1,x,1.234\n2,y,\n"
     pd.testing.assert_frame_equal(read(content), pd.read_csv(io.StringIO(content)))
     assert capsys.readouterr().out == ""
 
