@@ -19,8 +19,8 @@ from sklearn import datasets
 import course_utils as cu
 from course_utils.paths import NOTEBOOKS
 
-# Run as the lesson's last cell. The rival gets the same features, metric and class weights, and more
-# rows to learn from: the validation rows too.
+# Run as the lesson's last cell. The rival gets the same features, metric and class weights, and
+# more rows to learn from: the validation rows too.
 RIVAL = """
 import resource, sys
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor

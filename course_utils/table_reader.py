@@ -239,7 +239,7 @@ def _cells(
     try:
         table = pyarrow.csv.read_csv(
             body,
-            pyarrow.csv.ReadOptions(column_names=places, block_size=2**23),
+            pyarrow.csv.ReadOptions(column_names=places),
             pyarrow.csv.ParseOptions(
                 delimiter=sep, newlines_in_values=True, invalid_row_handler=uneven
             ),
