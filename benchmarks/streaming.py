@@ -62,7 +62,7 @@ def main() -> None:
     repeats = parser.parse_args().repeats
     peaks = []
     print("| Rows | Files | Peak memory, streamed | With `cache()` |\n| --- | --- | --- | --- |")
-    for rows in (1_000_000, 10_000_000):
+    for rows in (300_000, 3_000_000):
         with tempfile.TemporaryDirectory() as folder:
             files = write_shards(Path(folder), rows)
             size = sum(Path(file).stat().st_size for file in files) / 1e6

@@ -29,7 +29,10 @@ WRONG = {
     ],
     "dealing_shards": [
         (lambda files, i, n: files, "read twice"),
-        (lambda files, i, n: files[i * (len(files) // n) :][: len(files) // n], "by nobody"),
+        (
+            lambda files, i, n: sorted(files)[i * (len(files) // n) :][: len(files) // n],
+            "by nobody",
+        ),
         (lambda files, i, n: files[i::n], "Sort first"),
     ],
 }
