@@ -10,3 +10,5 @@ __all__ = ["encode", "encoder_handle", "load_reviews", "pretrained_folder"]
 
 # tensorflow-hub warns of its own import of pkg_resources, which a learner can do nothing about.
 warnings.filterwarnings("ignore", "pkg_resources is deprecated", module="tensorflow_hub")
+# The hub clients warn that they found no notebook widgets. Our progress is plain text.
+warnings.filterwarnings("ignore", "IProgress not found", module="tqdm")
