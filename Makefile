@@ -1,9 +1,10 @@
 PYTHON ?= python3
+COLAB_PYTHON ?= 3.13
 BIN := .venv/bin
 # Written last, so an interrupted install is taken up again by the next call.
 READY := .venv/.ready
 
-.PHONY: lab test test-seeds lint lock
+.PHONY: lab test test-seeds test-mistakes test-colab bench lint lock
 
 lab: $(READY)
 	$(BIN)/jupyter lab --ip=127.0.0.1 --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb $(ARGS)
@@ -13,6 +14,15 @@ test: $(READY)
 
 test-seeds: $(READY)
 	$(BIN)/pytest -n 2 --dist worksteal tests/test_lessons.py --seeds 0,1,2,3,4 $(ARGS)
+
+test-mistakes: $(READY)
+	$(BIN)/pytest -n 2 --dist worksteal tests/planted_mistakes.py $(ARGS)
+
+test-colab: $(READY) .venv-colab/.ready
+	$(BIN)/pytest -n 2 --dist worksteal tests/colab/imitation.py $(ARGS)
+
+bench: $(READY)
+	$(BIN)/python benchmarks/run.py $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -26,4 +36,9 @@ lock: $(READY)
 $(READY): requirements.lock pyproject.toml
 	@command -v $(PYTHON) >/dev/null || { echo "There is no $(PYTHON) here. Install Python 3.11, 3.12 or 3.13, or name it: make lab PYTHON=/path/to/python3.12"; exit 1; }
 	@$(PYTHON) scripts/install.py
+	@touch $@
+
+.venv-colab/.ready: tests/colab/requirements.txt | $(READY)
+	$(BIN)/uv venv --clear --python $(COLAB_PYTHON) .venv-colab
+	$(BIN)/uv pip install --python .venv-colab --compile-bytecode -r $<
 	@touch $@

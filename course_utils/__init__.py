@@ -12,8 +12,9 @@ from course_utils.datasets import (
 )
 from course_utils.diagrams import show_diagram
 from course_utils.plots import show, show_confusion, show_curves, show_results
+from course_utils.processes import in_new_process
 from course_utils.scores import fold_table, score_table
-from course_utils.session import check_number, progress, scratch_folder, setup
+from course_utils.session import chatter_hidden, check_number, progress, scratch_folder, setup
 from course_utils.table_reader import read_table
 from course_utils.table_summary import (
     check_like,
@@ -26,6 +27,7 @@ from course_utils.table_types import check_names
 from course_utils.table_writer import write_table
 
 __all__ = [
+    "chatter_hidden",
     "check_like",
     "check_names",
     "check_number",
@@ -34,6 +36,7 @@ __all__ = [
     "describe_table",
     "figure_labels",
     "fold_table",
+    "in_new_process",
     "load_abalone",
     "load_adult",
     "load_heart",

@@ -12,9 +12,10 @@ NEEDED = [
     "keras-hub>=0.32,<0.33",  # 0.26 cannot read the weights of the text encoder
     "sentencepiece",  # for keras-hub
     "ai-edge-litert>=2.4,<3",
-    "duckdb>=1.3",
-    "charset-normalizer>=3.4",
-    "python-calamine>=0.3",
+    "chardet>=7",
+    "clevercsv>=0.8",
+    "regex",  # for clevercsv
+    "python-calamine>=0.12",
 ]
 
 
@@ -37,6 +38,9 @@ def install_what_is_missing() -> None:
         if outcome.returncode:
             raise RuntimeError(f"pip failed. Run this cell again to retry.\n{outcome.stderr}")
         importlib.invalidate_caches()
+        # `requests` imports an old chardet, if there is one, before any cell has run.
+        for name in [name for name in sys.modules if name.partition(".")[0] == "chardet"]:
+            del sys.modules[name]
     print("Colab is ready for the lesson.")
 
 

@@ -10,11 +10,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from course_utils.session import _start_up_chatter_hidden
-
-# Exporters log from C++ whatever the log level, as TensorFlow does when it starts.
-chatter_hidden = _start_up_chatter_hidden
-
 _SCRIPT = """\
 {source}
 

@@ -23,7 +23,7 @@ def setup(seed: int) -> None:
     check_number("seed", seed, low=0, high=2**31 - 1)
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
     os.environ["COLUMNS"] = "100"  # or a model's summary takes the width of some terminal
-    with _start_up_chatter_hidden():
+    with chatter_hidden():
         import keras
         import tensorflow as tf
 
@@ -36,8 +36,8 @@ def setup(seed: int) -> None:
 
 
 @contextmanager
-def _start_up_chatter_hidden() -> Iterator[None]:
-    # TensorFlow's first lines come from C++, before any setting is read.
+def chatter_hidden() -> Iterator[None]:
+    """Hide the log lines that C++ code writes whatever the settings. Show them if it fails."""
     sys.stderr.flush()
     real_stderr = os.dup(2)
     with tempfile.TemporaryFile("w+", errors="replace") as caught:
@@ -46,7 +46,7 @@ def _start_up_chatter_hidden() -> Iterator[None]:
             yield
         except Exception as error:
             caught.seek(0)
-            error.add_note(f"While starting, TensorFlow wrote:\n{caught.read()}")
+            error.add_note(f"The hidden log said:\n{caught.read()}")
             raise
         finally:
             os.dup2(real_stderr, 2)

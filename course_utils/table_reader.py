@@ -21,6 +21,7 @@ import pyarrow.csv
 from course_utils import table_types
 
 MAX_BYTES = 10**9
+WESTERN = "Windows-1252"
 HEAD = 50  # the separator and the header are looked for in this many lines
 
 
@@ -154,7 +155,12 @@ def _guess_encoding(data: bytes) -> str:
     starts = dict.fromkeys(data.rfind(b"\n", 0, place) + 1 for place in [0, *firsts, *early])
     lines = b"".join(dict.fromkeys(data[at : data.find(b"\n", at) + 1 or None] for at in starts))
     era = chardet.EncodingEra.MODERN_WEB
-    guess = chardet.detect(lines, encoding_era=era, prefer_superset=True)["encoding"] or "utf-8"
+    rivals = chardet.detect_all(
+        lines, ignore_threshold=True, encoding_era=era, prefer_superset=True
+    )
+    # A lone £ fits several encodings alike. The commonest of them wins a near tie.
+    best = max(rivals, key=lambda r: r["confidence"] * (1.25 if r["encoding"] == WESTERN else 1))
+    guess = best["encoding"] or "utf-8"
     words = list(dict.fromkeys(re.findall(r"\w*[^\0-\x7f]+\w*", lines.decode(guess))))
     print(f"Note: read as {guess}, which gives {words[:8]}. If that is wrong, set `encoding`.")
     return guess

@@ -60,7 +60,7 @@ def test_nothing_is_installed_where_nothing_is_missing(pip_calls):
 def test_on_colabs_versions_only_the_missing_and_broken_are_installed(pip_calls, monkeypatch):
     def version(name):
         try:
-            return {**COLAB_VERSIONS, "duckdb": "1.3.2"}[name]
+            return {**COLAB_VERSIONS, "regex": "2024.11.6"}[name]
         except KeyError:
             raise metadata.PackageNotFoundError(name) from None
 
@@ -69,13 +69,13 @@ def test_on_colabs_versions_only_the_missing_and_broken_are_installed(pip_calls,
         colab.install_what_is_missing()
     (command,) = pip_calls
     names = {re.split("[<=>]", text)[0] for text in command[command.index("--no-deps") + 1 :]}
-    assert names & {*COLAB_VERSIONS, "duckdb"} == {"keras-hub", "tensorflow-metadata"}
+    assert names & {*COLAB_VERSIONS, "regex"} == {"keras-hub", "tensorflow-metadata"}
     assert {"importlib-resources", "ai-edge-litert", "python-calamine"} <= names
 
 
 def test_colab_gets_the_ranges_that_the_package_asks_for():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    assert set(colab.NEEDED) - set(declared) == {"sentencepiece"}  # keras-hub's own dependency
+    assert set(colab.NEEDED) - set(declared) == {"sentencepiece", "regex"}  # needed by others
 
 
 def test_the_helper_imports_before_the_missing_libraries_are_there():

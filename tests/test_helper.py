@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import mean_absolute_error
 
 import course_utils as cu
-from course_utils import paths, plots, session
+from course_utils import paths, plots
 
 
 def test_importing_the_helper_does_not_import_tensorflow():
@@ -51,7 +51,7 @@ def test_a_senseless_parameter_is_named(value):
 
 
 def test_a_failed_start_shows_what_was_hidden(capfd):
-    with pytest.raises(ImportError) as failure, session._start_up_chatter_hidden():
+    with pytest.raises(ImportError) as failure, cu.chatter_hidden():
         subprocess.run(["sh", "-c", "echo no AVX here >&2"])
         raise ImportError
     assert "no AVX here" in failure.value.__notes__[0] and not capfd.readouterr().err

@@ -42,8 +42,8 @@ def descend(weights: list, gradients: list, learning_rate: float) -> list:
     descend, hint="`zip` pairs each weight with its gradient. Apply the formula to each pair."
 )
 def sgd(answer: Answer) -> None:
-    weights = [np.float32([[1, 2], [3, 4]]), np.float32([1, -1])]
-    gradients = [np.float32([[2, 0], [-4, 1]]), np.float32([-3, 5])]
+    weights = [np.array([[1, 2], [3, 4]], "float32"), np.array([1, -1], "float32")]
+    gradients = [np.array([[2, 0], [-4, 1]], "float32"), np.array([-3, 5], "float32")]
     for rate in (0.1, 0.5):
         got = list(answer([*map(tf.constant, weights)], [*map(tf.constant, gradients)], rate))
         expect(len(got) == 2, "Return a list with one new tensor for each tensor in `weights`.")
@@ -69,7 +69,7 @@ def identify(
 def new_birds(answer: Answer) -> None:
     network = keras.Sequential([keras.Input((4,)), keras.layers.Dense(3, use_bias=False)])
     network.set_weights([np.eye(4, 3)])
-    mean, spread = np.float32([44, 17, 200, 4200]), np.float32([5, 2, 14, 800])
+    mean, spread = np.array([44, 17, 200, 4200], "float32"), np.array([5, 2, 14, 800], "float32")
     sizes = np.random.default_rng(0).normal([0, 0, 1, 1], [2, 0.5, 1, 1], size=(60, 4))
     birds = (mean + spread * sizes).astype("float32")
     got = answer(network, birds, mean, spread)

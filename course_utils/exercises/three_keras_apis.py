@@ -24,8 +24,8 @@ def forgetful_network() -> keras.Model:
 
 @exercise(
     forgetful_network,
-    hint="`call` runs for every batch, and each `Dense(...)` makes a layer with new random weights. "
-    "Where does `FlowerNetwork` make its layers?",
+    hint="`call` runs for every batch, and each `Dense(...)` makes a layer with new random "
+    "weights. Where does `FlowerNetwork` make its layers?",
 )
 def subclassing(answer: Answer) -> None:
     network = answer()
@@ -77,7 +77,7 @@ def count_parameters(widths: list[int]) -> int:
 
 @exercise(
     count_parameters,
-    hint="Go through neighbouring pairs of widths. Each is a layer: inputs × units, plus its biases.",
+    hint="Each pair of neighbouring widths is a layer: inputs × units, plus its biases.",
 )
 def counting(answer: Answer) -> None:
     got = answer([4, 8, 16, 3])

@@ -54,7 +54,7 @@ assert new_birds["island"].iloc[-1] not in set(birds["island"])
 assert "course_utils" not in inspect.getsource(ask_saved_hybrid)
 if can_export_forests():
     np.testing.assert_allclose(there, here, atol=1e-6)
-    with chatter_hidden():
+    with cu.chatter_hidden():
         reloaded = tf.saved_model.load(hybrid_folder)(as_tensors(bird_features))
     expected = heads["boosted trees"].predict({"learnt": learnt(body, bird_features)})
     np.testing.assert_allclose(reloaded, expected, atol=1e-6)

@@ -22,7 +22,7 @@ def loads_tensorflow(forest_path, lite_path):
     return "tensorflow" in sys.modules
 
 
-assert not in_new_process(loads_tensorflow, str(forest_folder), str(lite_files["LiteRT"]))
+assert not cu.in_new_process(loads_tensorflow, str(forest_folder), str(lite_files["LiteRT"]))
 
 # Only the subclassed model needs its class, and then all three predict as they did here.
 assert [isinstance(outcome, str) for outcome in without_class.values()] == [False, False, True]
