@@ -158,9 +158,10 @@ def _guess_encoding(data: bytes) -> str:
     rivals = chardet.detect_all(
         lines, ignore_threshold=True, encoding_era=era, prefer_superset=True
     )
-    # A lone £ fits several encodings alike. The commonest of them wins a near tie.
+    # The commonest encoding wins a near tie, and a file with no word to judge by, as with £5.
     best = max(rivals, key=lambda r: r["confidence"] * (1.25 if r["encoding"] == WESTERN else 1))
-    guess = best["encoding"] or "utf-8"
+    has_words = re.search(rb"[\x80-\xff][@-\xff]|[A-Za-z][\x80-\xff]", lines)
+    guess = (has_words and best["encoding"]) or WESTERN
     words = list(dict.fromkeys(re.findall(r"\w*[^\0-\x7f]+\w*", lines.decode(guess))))
     print(f"Note: read as {guess}, which gives {words[:8]}. If that is wrong, set `encoding`.")
     return guess

@@ -89,7 +89,7 @@ def test_a_sheet_is_chosen_and_its_stored_numbers_are_never_in_doubt(tmp_path):
     ("encoding", "words"),
     [
         ("cp1252", ["João", "São Paulo"]),
-        ("cp1252", ["£5 off", "York"]),
+        ("cp1252", ["£5", "York"]),
         ("cp1250", ["Małgorzata", "Łódź"]),
         ("cp1251", ["Ольга", "Москва"]),
         ("cp932", ["田中さん", "東京"]),

@@ -110,4 +110,4 @@ def _watched(answer: Answer) -> Answer:
 
 
 def _describe(error: Exception) -> str:
-    return f"{type(error).__name__}: {str(error).strip()[:600]}"
+    return f"{type(error).__name__}: {str(error).strip()[:300]}"

@@ -17,8 +17,8 @@ def child_survival(rows: tf.data.Dataset) -> float:
 
 @exercise(
     child_survival,
-    hint="Start from `known_mean`. Join two tests with `&`, each in brackets. `survived` is a "
-    "whole number, so `tf.cast` it before you add it to a float.",
+    hint="Filter with `(a >= 0) & (a < 16)`, map each row to its outcome as a float, and then "
+    "reduce as `known_mean` does.",
 )
 def children(answer: Answer) -> None:
     ages = np.array([-1, -1, -1, 0.5, 4, 9, 15, 15.5, 16, 40, 60], "float32")

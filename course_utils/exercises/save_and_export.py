@@ -60,6 +60,10 @@ def shuffling(answer: Answer) -> None:
         "The same arguments gave another order. Seed a new generator inside the function.",
     )
     expect(first != order(50, 8, 1), "Every seed gives the same order. Use `seed` too.")
+    expect(
+        order(50, 7, 2) != order(50, 8, 1),
+        "Seed 7 in epoch 2 repeats seed 8 in epoch 1. Do not add the two: pass them as a list.",
+    )
 
 
 def string_inputs(path: str) -> list:

@@ -13,7 +13,7 @@ def words_and_pairs(sentence: str) -> list[str]:
 
 @exercise(
     words_and_pairs,
-    hint="Split as `tokenise` does. Word `i` and word `i + 1` make a pair, for every `i` but the "
+    hint="Start from `split_words`. Word `i` and word `i + 1` make a pair, for every `i` but the "
     "last.",
 )
 def pairs(answer: Answer) -> None:

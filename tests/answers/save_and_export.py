@@ -37,6 +37,7 @@ WRONG = {
         (lambda n, seed, epoch: np.random.permutation(n), "another order"),
         (lambda n, seed, epoch: np.random.default_rng(seed).permutation(n), "Use `epoch`"),
         (lambda n, seed, epoch: np.random.default_rng(epoch).permutation(n), "Use `seed`"),
+        (lambda n, seed, epoch: np.random.default_rng(seed + epoch).permutation(n), "Do not add"),
         (lambda n, seed, epoch: np.random.default_rng(seed).integers(n, size=n), "exactly once"),
     ],
     "signature": [

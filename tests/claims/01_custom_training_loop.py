@@ -11,7 +11,7 @@ assert first_loss > 0.8
 
 # One step follows the formula, and lowers the loss.
 stepped = build_network()
-slopes = train_step(stepped, keras.optimizers.SGD(0.1), batch_sizes, batch_species)
+slopes = train_step(stepped, keras.optimizers.SGD(0.1), batch_features, batch_species)
 assert np.allclose(stepped.trainable_variables[-1], biases_before - 0.1 * slopes[-1], atol=1e-6)
 assert second_loss < first_loss and loss < first_loss
 
