@@ -6,8 +6,10 @@ READY := .venv/.ready
 
 .PHONY: lab test test-seeds test-mistakes test-colab bench lint lock
 
+# In a container the only user is often root, whom JupyterLab would turn away.
 lab: $(READY)
-	$(BIN)/jupyter lab --ip=127.0.0.1 --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb $(ARGS)
+	$(BIN)/jupyter lab --ip=127.0.0.1 --allow-root \
+		--LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb $(ARGS)
 
 test: $(READY)
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
