@@ -154,7 +154,12 @@ def test_an_interrupted_run_leaves_the_notebook_and_no_kernel(course, tmp_path, 
     lesson("01_first", "print('first')", wait)
     lesson("02_second", "print('never')")
     before = snapshot(course)
-    with subprocess.Popen([*COURSE, "regenerate"], stderr=subprocess.PIPE, text=True) as process:
+
+    def heed_ctrl_c():  # tests started as a shell's background job inherit an ignored SIGINT
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    options = {"stderr": subprocess.PIPE, "text": True, "preexec_fn": heed_ctrl_c}
+    with subprocess.Popen([*COURSE, "regenerate"], **options) as process:
         while not (marks := list(tmp_path.glob("kernel-*"))):
             assert process.poll() is None
             time.sleep(0.05)
