@@ -50,7 +50,7 @@ def main() -> None:
         )
     if not (is_supported(PYTHON) and works(PYTHON, "-m", "pip", "--version")):
         create_environment()
-    advice = "Check the network and the free disk space (4 GB), then run the same command again."
+    advice = "Check the network and the free disk space (5 GB), then run the same command again."
     if not works(PYTHON, "-m", "uv", "--version"):
         uv = next(line for line in LOCK.read_text().splitlines() if line.startswith("uv=="))
         run(PYTHON, "-m", "pip", "install", "--quiet", "--force-reinstall", uv, advice=advice)
