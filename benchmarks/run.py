@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import table_reading
@@ -52,7 +53,7 @@ def encoder(options: argparse.Namespace) -> None:
         sets["SST-2 dev"] = list(text.load_reviews(options.sst2, 100, 0)[2]["sentence"])
     cu.setup(0)
     for name, sentences in sets.items():
-        ours, peer, cosine = medians(lambda s=sentences: _race(s, options), options.repeats)  # type: ignore[misc]
+        ours, peer, cosine = medians(partial(_race, sentences, options), options.repeats)
         print(
             f"Encoding {name}: {ours:.0f} a second against {peer:.0f}, "
             f"{ours / peer:.2f} times the rate, lowest cosine {cosine:.6f}"
