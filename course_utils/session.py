@@ -1,6 +1,7 @@
 """What a lesson does around its subject: start quietly, check parameters, show progress."""
 
 import atexit
+import gc
 import math
 import os
 import shutil
@@ -23,7 +24,7 @@ def setup(seed: int) -> None:
     check_number("seed", seed, low=0, high=2**31 - 1)
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
     os.environ["COLUMNS"] = "100"  # or a model's summary takes the width of some terminal
-    with chatter_hidden():
+    with chatter_hidden(), _collector_paused():
         import keras
         import tensorflow as tf
 
@@ -51,6 +52,19 @@ def chatter_hidden() -> Iterator[None]:
         finally:
             os.dup2(real_stderr, 2)
             os.close(real_stderr)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Save a tenth of the import's time, which goes on searching new modules for garbage."""
+    first_import = "keras" not in sys.modules
+    gc.disable()
+    try:
+        yield
+    finally:
+        if first_import:  # later, this would keep a learner's old models in memory
+            gc.freeze()
+        gc.enable()
 
 
 def check_number(

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from course_utils.text import cache, e5, encode, encoder_handle, encoders
+from course_utils.text import batching, cache, e5, encode, encoder_handle, encoders
 
 pytestmark = pytest.mark.usefixtures("seeded")
 SENTENCES = ["a long, slow and rather dull film", "fine", "", "fine", "naïve", "fine "]
@@ -58,13 +58,13 @@ def tiny(tmp_path, empty_cache):
 @pytest.fixture
 def encoded(monkeypatch):
     """The sentences that reach the encoder."""
-    seen, real = [], encoders._encode_batches
+    seen, real = [], batching.encode_batches
 
     def watched(encoder, texts):
         seen.extend(texts.values())
         return real(encoder, texts)
 
-    monkeypatch.setattr(encoders, "_encode_batches", watched)
+    monkeypatch.setattr(batching, "encode_batches", watched)
     return seen
 
 
@@ -81,6 +81,28 @@ def test_the_real_encoder_agrees_with_sentence_transformers(tmp_path, monkeypatc
     monkeypatch.setenv("COURSE_CACHE", str(tmp_path / "another"))
     alone = [encode(handle, [sentence])[0] for sentence in sentences[2::-1]]
     assert np.allclose(alone, vectors[2::-1], atol=1e-5)
+
+
+def test_packed_rows_give_the_vectors_of_sentences_on_their_own(tmp_path, monkeypatch):
+    import tensorflow_hub as hub
+
+    # With the prefix and the two markers, these lie on both sides of each width of row.
+    counts = [0, 1, 7, 28, 28, 59, 60, 61, 124, 125, 252, 253, 508, 600]
+    sentences = [f"{word} " * n for n, word in zip(counts, "abcdefghijklmn", strict=True)]
+    handle = encoder_handle()
+    monkeypatch.setenv("COURSE_CACHE", str(tmp_path))
+    encoder = hub.load(handle)
+    alone = [encoder([sentence])[0] for sentence in sentences]
+    assert np.allclose(encode(handle, sentences), alone, atol=1e-5)
+
+
+def test_packing_places_each_sentence_once_and_wastes_little():
+    counts = np.random.default_rng(0).integers(5, 70, 2000)
+    batches = list(batching.pack(list(counts)))
+    assert sorted(n for batch in batches for row in batch for n in row) == list(range(2000))
+    room = batching.TOKENS_PER_BATCH
+    assert all(counts[row].sum() <= room // len(batch) for batch in batches for row in batch)
+    assert counts.sum() > 0.95 * room * len(batches)
 
 
 def test_the_real_encoder_needs_no_network_the_second_time(monkeypatch):
@@ -158,7 +180,7 @@ def test_damaged_vectors_are_made_again(tiny, empty_cache, encoded, damage):
 
 
 def test_an_interrupted_run_keeps_what_it_had_finished(tiny, encoded, monkeypatch):
-    sentences, write = ["x" * n for n in range(4100, 4140)], cache.write_vectors  # a batch each
+    sentences, write = ["x" * n for n in range(4100, 4180)], cache.write_vectors  # a batch each
 
     def write_then_stop(*arguments):
         write(*arguments)

@@ -1,5 +1,6 @@
 """The default encoder: its download, and its export as a SavedModel from strings to vectors."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from tqdm import tqdm
@@ -18,7 +19,7 @@ def pretrained_folder() -> str:
 
 def saved_model_folder() -> Path:
     # Raise the last number whenever `_export` changes, so that old exports are not used.
-    return made_once(f"e5-small-v2-{REVISION[:8]}-export-1", _export)
+    return made_once(f"e5-small-v2-{REVISION[:8]}-export-2", _export)
 
 
 def _download(folder: Path) -> None:
@@ -58,15 +59,41 @@ def _export(folder: Path) -> None:
         first, last = tokenizer.cls_token_id * column, tokenizer.sep_token_id * column
         return tf.concat([first, pieces, last], axis=1)
 
-    def embed(sentences: tf.Tensor) -> tf.Tensor:
-        ids = tokenize(sentences).to_tensor(tokenizer.pad_token_id)
-        mask = tf.cast(ids != tokenizer.pad_token_id, tf.int32)
-        inputs = {"token_ids": ids, "padding_mask": mask, "segment_ids": tf.zeros_like(ids)}
-        tokens = backbone(inputs)["sequence_output"] * tf.cast(mask, tf.float32)[..., None]
-        return tf.math.l2_normalize(tf.reduce_sum(tokens, axis=1), axis=1)
+    def run_layer(tokens: tf.Tensor, mask: tf.Tensor, weights: list) -> tf.Tensor:
+        # The twelve layers differ only in their weights, so one is traced, saved and compiled.
+        layer = backbone.transformer_layers[0]
+        unused = layer.non_trainable_variables  # the seeds of dropout
+        return layer.stateless_call(weights, unused, tokens, attention_mask=mask)[0]
+
+    def embed(ids: tf.Tensor, positions: tf.Tensor, run: Callable) -> tf.Tensor:
+        # A row may hold several sentences. Each starts at position 0, and sees only itself.
+        # Padding has position 0 too, so no sentence sees that.
+        owners = tf.cumsum(tf.cast(positions == 0, tf.int32), axis=1)
+        mask = owners[:, :, None] == owners[:, None, :]
+        tokens = backbone.embeddings_layer_norm(
+            backbone.token_embedding(ids)
+            + tf.gather(backbone.position_embedding.position_embeddings, positions)
+            + backbone.segment_embedding(tf.zeros_like(ids))
+        )
+        for layer in backbone.transformer_layers:
+            tokens = run(tokens, mask, [tf.identity(w) for w in layer.trainable_variables])
+        real = ids != tokenizer.pad_token_id
+        sentence = tf.cumsum(tf.cast(positions[real] == 0, tf.int32)) - 1
+        return tf.math.l2_normalize(tf.math.segment_sum(tokens[real], sentence), axis=1)
+
+    def one_in_each_row(sentences: tf.Tensor) -> tf.Tensor:
+        ids = tokenize(sentences)
+        positions = tf.ragged.range(tf.cast(ids.row_lengths(), tf.int32)).to_tensor()
+        run = tf.function(run_layer, autograph=False)
+        return embed(ids.to_tensor(tokenizer.pad_token_id), positions, run)
+
+    def packed(ids: tf.Tensor, positions: tf.Tensor) -> tf.Tensor:
+        # XLA compiles anew for each shape, so it pays only for batches of a few fixed shapes.
+        return embed(ids, positions, tf.function(run_layer, autograph=False, jit_compile=True))
 
     module = tf.Module()
     module.weights = [variable.value for variable in backbone.variables]
-    module.__call__ = tf.function(embed, input_signature=strings)
-    module.count_tokens = tf.function(lambda s: tokenize(s).row_lengths(), input_signature=strings)
+    module.__call__ = tf.function(one_in_each_row, input_signature=strings)
+    module.tokenize = tf.function(tokenize, input_signature=strings)
+    module.packed = tf.function(packed, input_signature=[tf.TensorSpec([None, None], tf.int32)] * 2)
     tf.saved_model.save(module, str(folder))

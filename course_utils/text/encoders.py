@@ -3,7 +3,8 @@
 import functools
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,9 @@ from unittest.mock import patch
 import numpy as np
 
 from course_utils.session import progress, scratch_folder
-from course_utils.text import cache, e5
+from course_utils.text import batching, cache, e5
 
-TOKENS_PER_BATCH = 1024  # enough for fast matrix products, and few enough to need little padding
-BATCHES_PER_FILE = 32  # the most work that an interruption can lose
+BATCHES_PER_FILE = 64  # the most work that an interruption can lose
 
 
 def encoder_handle(name: str | Path = e5.NAME) -> str:
@@ -59,14 +59,16 @@ def encode(handle: str | Path, sentences: Iterable[str]) -> np.ndarray:
     missing = {key: s for key, s in zip(keys, sentences, strict=True) if key not in vectors}
     with progress(None, "Encoding", total=len(set(keys))) as bar:
         bar.update(bar.total - len(missing))
-        batches = _encode_batches(_load(handle, version), missing) if missing else iter(())
-        while bar.n < bar.total:
-            new: dict[str, np.ndarray] = {}
-            for batch in islice(batches, BATCHES_PER_FILE):
-                new |= batch
-                bar.update(len(batch))
-            cache.write_vectors(folder, new)
-            vectors |= new
+        if missing:
+            # Closing it stops the threads, should the learner interrupt the cell.
+            with closing(batching.encode_batches(_load(handle, version), missing)) as batches:
+                while bar.n < bar.total:
+                    new: dict[str, np.ndarray] = {}
+                    for batch in islice(batches, BATCHES_PER_FILE):
+                        new |= batch
+                        bar.update(len(batch))
+                    cache.write_vectors(folder, new)
+                    vectors |= new
     return np.stack([vectors[key] for key in keys])
 
 
@@ -90,29 +92,3 @@ def _load(handle: str, version: str) -> Any:  # `version` tells a changed folder
     import tensorflow_hub as hub
 
     return hub.load(handle)
-
-
-def _encode_batches(encoder: Any, texts: dict[str, str]) -> Iterator[dict[str, np.ndarray]]:
-    import tensorflow as tf
-
-    keys, sentences = list(texts), tf.constant(list(texts.values()))
-    if hasattr(encoder, "count_tokens"):
-        lengths = encoder.count_tokens(sentences).numpy()
-    else:
-        lengths = np.array([len(sentence) // 4 + 1 for sentence in texts.values()])
-    # A batch is padded to its longest sentence, so sentences of one length go together.
-    batches: list[list[int]] = [[]]
-    for row in np.argsort(-lengths, kind="stable"):
-        if batches[-1] and (len(batches[-1]) + 1) * lengths[batches[-1][0]] > TOKENS_PER_BATCH:
-            batches.append([])
-        batches[-1].append(row)
-    inputs = tf.data.Dataset.from_tensor_slices(tf.gather(sentences, tf.ragged.constant(batches)))
-    if tf.config.list_logical_devices("GPU"):
-        outputs = map(encoder, inputs)  # tf.data would keep the work on the CPU
-    else:
-        # A whole batch for each core is faster than all cores sharing each operation.
-        options = tf.data.Options()
-        options.threading.max_intra_op_parallelism = 1
-        outputs = inputs.map(lambda s: encoder(s), os.cpu_count()).with_options(options)
-    for rows, vectors in zip(batches, outputs, strict=True):
-        yield {keys[row]: vector for row, vector in zip(rows, vectors.numpy(), strict=True)}
