@@ -7,11 +7,13 @@ import time
 from functools import partial
 
 import numpy as np
+import streaming
 import table_reading
 from timing import last_json_line, medians, run_lesson, seconds
 
 import course_utils as cu
 from course_utils import paths, text
+from course_utils.teaching.files import cells_tagged, lessons_of
 from course_utils.text.cache import cache_folder
 
 
@@ -25,17 +27,17 @@ def use_empty_vector_cache() -> None:
 def lessons(options: argparse.Namespace) -> None:
     print("| Lesson | Run All (s) | Peak memory (GB) | Slowest cell | Its time (s) |")
     use_empty_vector_cache()
-    for lesson in sorted(paths.NOTEBOOKS.glob("*.ipynb")):
+    for lesson in lessons_of(paths.ROOT):
         done, peak = run_lesson(lesson)
         slowest = max(done.cells, key=seconds)
-        cell = f"[{slowest.execution_count}] | {seconds(slowest):.1f}"
+        cell = f"`{slowest.source.splitlines()[0][:40]}` | {seconds(slowest):.1f}"
         print(f"| {lesson.stem} | {seconds(done):.0f} | {peak:.1f} | {cell} |", flush=True)
 
 
 def loop(options: argparse.Namespace) -> None:
     def measure() -> dict[str, float]:
         done, _ = run_lesson(paths.NOTEBOOKS / "01_custom_training_loop.ipynb")
-        (cell,) = (cell for cell in done.cells if "long-run" in cell.metadata.tags)
+        (cell,) = cells_tagged(done, "long-run")
         plain = last_json_line(sys.executable, options.plain_loop, cu.data_file("penguins.csv"))
         return {"ours": seconds(cell), "plain": plain["seconds"]}
 
@@ -84,11 +86,15 @@ def rerun(options: argparse.Namespace) -> None:
 
 
 def tables(options: argparse.Namespace) -> None:
-    table_reading.main()
+    table_reading.main(options.repeats)
+
+
+def stream(options: argparse.Namespace) -> None:
+    streaming.main(options.repeats)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (lessons, loop, encoder, rerun, tables)}
+    parts = {part.__name__: part for part in (lessons, loop, encoder, rerun, tables, stream)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--repeats", type=int, default=3, help="runs behind each median")

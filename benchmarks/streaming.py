@@ -1,21 +1,20 @@
 """Peak memory of lesson 11's streaming pipeline, on some rows and on ten times as many.
 
 The pipeline is taken from the lesson itself. For comparison it also runs with `cache()`, which
-keeps every row. Each measurement has a new process. Run: python benchmarks/streaming.py
+keeps every row. Each measurement has a new process.
 """
 
-import argparse
 import multiprocessing
-import resource
 import statistics
 import sys
 import tempfile
 from pathlib import Path
 
-import nbformat
+from timing import peak_gb
 
 import course_utils as cu
 from course_utils.paths import NOTEBOOKS
+from course_utils.teaching.files import cells_tagged, read_notebook
 
 SHARDS = 8
 FLAT = 1.05  # the most that the peak may grow at ten times the rows
@@ -39,13 +38,11 @@ def one_epoch(files: list[str], cached: bool) -> tuple[int, float]:
     import tensorflow as tf
 
     lesson: dict = {"tf": tf, "seed": 0, "batch_size": 256}
-    for cell in nbformat.read(NOTEBOOKS / "11_scaling_out.ipynb", as_version=4).cells:
-        if "streaming" in cell.metadata.get("tags", []):
-            exec(cell.source, lesson)
+    for cell in cells_tagged(read_notebook(NOTEBOOKS / "11_scaling_out.ipynb"), "streaming"):
+        exec(cell.source, lesson)
     batches = lesson["stream"](files).cache() if cached else lesson["stream"](files)
     rows = batches.reduce(0, lambda count, batch: count + tf.shape(batch[1])[0])
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return int(rows), peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return int(rows), 1000 * peak_gb()
 
 
 def peak_memory(files: list[str], rows: int, cached: bool, repeats: int) -> float:
@@ -56,10 +53,7 @@ def peak_memory(files: list[str], rows: int, cached: bool, repeats: int) -> floa
     return statistics.median(peak for _, peak in runs)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=3, help="report the median of so many runs")
-    repeats = parser.parse_args().repeats
+def main(repeats: int) -> None:
     peaks = []
     print("| Rows | Files | Peak memory, streamed | With `cache()` |\n| --- | --- | --- | --- |")
     for rows in (300_000, 3_000_000):
@@ -72,7 +66,3 @@ def main() -> None:
     print(f"\nAt ten times the rows, streaming takes {peaks[1] / peaks[0]:.2f} times the memory.")
     if peaks[1] > FLAT * peaks[0]:
         sys.exit("The pipeline's memory grows with the data.")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,12 +1,12 @@
 """Time `read_table` against `pandas.read_csv` told the right options, on 10 MB and 100 MB."""
 
-import statistics
-import time
-from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from timeit import timeit
 
 import numpy as np
 import pandas as pd
+from timing import medians
 
 import course_utils as cu
 
@@ -28,29 +28,23 @@ def orders(count: int) -> pd.DataFrame:
     )
 
 
-def seconds(work: Callable[[], object]) -> tuple[float, float]:
-    wall, cpu = time.perf_counter(), time.process_time()
-    work()
-    return time.perf_counter() - wall, time.process_time() - cpu
+def race(path: Path, options: dict) -> dict[str, float]:
+    return {
+        "ours": timeit(lambda: cu.read_table(path), number=1),
+        "theirs": timeit(lambda: pd.read_csv(path, parse_dates=["day"], **options), number=1),
+    }
 
 
-def main() -> None:
+def main(repeats: int) -> None:
     path, lines = cu.scratch_folder() / "orders.csv", []
     for way, options in WAYS.items():
         orders(105_000).to_csv(path, index=False, **options)
         header, body = path.read_bytes().split(b"\n", 1)
         for copies in (1, 10):
             path.write_bytes(header + b"\n" + body * copies)
-            ours = partial(cu.read_table, path)
-            theirs = partial(pd.read_csv, path, parse_dates=["day"], **options)
-            pairs = [seconds(ours) + seconds(theirs) for _ in range(3)]
-            wall, cpu, their_wall, their_cpu = map(statistics.median, zip(*pairs, strict=True))
+            ours, theirs = medians(partial(race, path, options), repeats)
             lines.append(
-                f"{path.stat().st_size / 1e6:4.0f} MB, {way}: {wall:.2f} s against "
-                f"{their_wall:.2f} s, ratio {wall / their_wall:.2f} (CPU {cpu / their_cpu:.2f})"
+                f"read_table, {path.stat().st_size / 1e6:.0f} MB, {way}: {ours:.2f} s against "
+                f"{theirs:.2f} s, {ours / theirs:.2f} times as long"
             )
     print(*lines, sep="\n")
-
-
-if __name__ == "__main__":
-    main()

@@ -7,14 +7,12 @@ python benchmarks/tables.py --rows 100000    one made-up table of 30 columns, fo
 
 import argparse
 import json
-import time
 from pathlib import Path
 
-import nbformat
 import numpy as np
 import pandas as pd
-import papermill
 from sklearn import datasets
+from timing import run_lesson, seconds
 
 import course_utils as cu
 from course_utils.paths import NOTEBOOKS
@@ -22,9 +20,7 @@ from course_utils.paths import NOTEBOOKS
 # Run as the lesson's last cell. The rival gets the same features, metric and class weights, and
 # more rows to learn from: the validation rows too.
 RIVAL = """
-import resource, sys
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
-usage = resource.getrusage(resource.RUSAGE_SELF)
 frame = pd.DataFrame(to_features(rows.loc[[*train, *validation, *test]]))
 frame = frame.astype({name: "category" for name in frame if frame[name].dtype.kind == "O"})
 learner = HistGradientBoostingClassifier if classify else HistGradientBoostingRegressor
@@ -38,8 +34,6 @@ print(json.dumps({
     "rows": len(rows), "metric": metric_name, "chosen": best, "score": chosen["score"],
     "rival": theirs["score"], "low": theirs["low"], "high": theirs["high"],
     "holds": bool(holds),
-    "CPU s": round(usage.ru_utime + usage.ru_stime),
-    "peak GB": usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024),
 }))
 """
 
@@ -78,17 +72,12 @@ def made_up(count: int) -> Path:
     return path
 
 
-def run_lesson(file: Path, label: str) -> dict:
-    notebook = nbformat.read(NOTEBOOKS / "10_your_own_data.ipynb", as_version=4)
-    notebook.cells.append(nbformat.v4.new_code_cell(RIVAL))
-    nbformat.write(notebook, copy := cu.scratch_folder() / "lesson.ipynb")
-    start = time.perf_counter()
-    report = papermill.execute_notebook(
-        copy, None, {"csv": str(file), "label": label}, progress_bar=False
-    )
-    rival = report.cells[-1]
-    seconds = time.perf_counter() - start - rival.metadata.papermill["duration"]
-    return {"file": file.name} | json.loads(rival.outputs[-1].text) | {"wall s": round(seconds)}
+def report(file: Path, label: str) -> dict:
+    lesson = NOTEBOOKS / "10_your_own_data.ipynb"
+    done, peak = run_lesson(lesson, RIVAL, csv=str(file), label=label)
+    rival = done.cells[-1]
+    cost = {"seconds": round(seconds(done) - seconds(rival)), "peak GB": peak}
+    return {"file": file.name} | json.loads(rival.outputs[-1].text) | cost
 
 
 def main() -> None:
@@ -99,7 +88,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int)
     arguments = parser.parse_args()
     if arguments.rows:
-        runs = {"made up": run_lesson(made_up(arguments.rows), "target")}
+        runs = {"made up": report(made_up(arguments.rows), "target")}
     else:
         tables = {
             name: (getattr(datasets, f"load_{name}")(as_frame=True).frame, "target")
@@ -110,7 +99,7 @@ def main() -> None:
         runs = {}
         for turn, (name, (table, label)) in enumerate(tables.items()):
             files = saved_many_ways(table)
-            runs[name] = run_lesson(files[turn % len(files)], label)
+            runs[name] = report(files[turn % len(files)], label)
     print(pd.DataFrame.from_dict(runs, orient="index").round(3).to_string())
 
 

@@ -1,16 +1,18 @@
 """What the benchmarks share: run a lesson or a peer program, and take medians."""
 
+import inspect
 import json
 import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-import nbformat
 import pandas as pd
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
 import course_utils as cu
+from course_utils.teaching.files import notebook_bytes, read_notebook
 
 
 def medians(measure: Callable[[], dict[str, float]], repeats: int) -> pd.Series:
@@ -18,28 +20,40 @@ def medians(measure: Callable[[], dict[str, float]], repeats: int) -> pd.Series:
     return pd.DataFrame(measure() for _ in range(repeats)).median()
 
 
-def last_json_line(*command: object) -> dict:
+def peak_gb() -> float:
+    """Return this process's peak memory. It imports for itself, so a kernel can run it too."""
+    import resource
+    import sys
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+
+
+def output_of(*command: object) -> str:
     run = subprocess.run([str(part) for part in command], capture_output=True, text=True)
     if run.returncode:
         sys.exit(f"{command} failed:\n{run.stderr}")
-    return json.loads(run.stdout.splitlines()[-1])
+    return run.stdout
 
 
-def run_lesson(lesson: Path) -> tuple[NotebookNode, float]:
-    """Run All through plain papermill. Return the timed notebook, and the kernel's peak in GB."""
-    notebook, path = nbformat.read(lesson, as_version=4), cu.scratch_folder() / lesson.name
-    peak = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
-    notebook.cells.append(nbformat.v4.new_code_cell(peak))
-    nbformat.write(notebook, path)
-    command = [sys.executable, "-m", "papermill", str(path), str(path), "--autosave-cell-every=0"]
-    run = subprocess.run(
-        [*command, "--no-request-save-on-cell-execute"], capture_output=True, text=True
-    )
-    if run.returncode:
-        sys.exit(f"{lesson.name} failed:\n{run.stderr}")
-    done = nbformat.read(path, as_version=4)
-    unit = 1 if sys.platform == "darwin" else 1024
-    return done, int(done.cells.pop().outputs[0].text) * unit / 1e9
+def last_json_line(*command: object) -> dict:
+    return json.loads(output_of(*command).splitlines()[-1])
+
+
+def run_lesson(lesson: Path, then: str = "", **parameters: str) -> tuple[NotebookNode, float]:
+    """Run All through plain papermill. Return the timed notebook, and the kernel's peak in GB.
+
+    The code in `then` runs as the last cell, after the peak is taken.
+    """
+    notebook, path = read_notebook(lesson), cu.scratch_folder() / lesson.name
+    peak = f"{inspect.getsource(peak_gb)}\nprint(peak_gb())"
+    notebook.cells += [new_code_cell(peak), new_code_cell(then)]
+    path.write_bytes(notebook_bytes(notebook))
+    options = ["--autosave-cell-every=0", "--no-request-save-on-cell-execute"]
+    options += [word for pair in parameters.items() for word in ("-r", *pair)]
+    output_of(sys.executable, "-m", "papermill", path, path, *options)
+    done = read_notebook(path)
+    return done, float(done.cells.pop(-2).outputs[0].text)
 
 
 def seconds(notebook_or_cell: NotebookNode) -> float:

@@ -7,10 +7,11 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell
 
-from course_utils.paths import NOTEBOOKS
+from course_utils.paths import ROOT
+from course_utils.teaching.files import lessons_of
 
 TESTS = Path(__file__).parent
-LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
+LESSONS = lessons_of(ROOT)
 
 # A solution must work where a learner pastes it: with the lesson's imports and no others.
 PASTE_SOLUTIONS = """
@@ -20,10 +21,6 @@ for _exercise in [e for e in vars(exercises).values() if isinstance(e, _Exercise
     _verdict = _exercise.judge(globals()[_exercise.model_answer.__name__])
     assert _verdict.state == "right", (_exercise.source, _verdict)
 """
-
-
-def read(lesson):
-    return nbformat.read(lesson, as_version=4)
 
 
 def run_with_claims(notebook, name, folder, compare_outputs=True):

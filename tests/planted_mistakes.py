@@ -1,7 +1,9 @@
 """`make test-mistakes`: plant a real mistake in each lesson, and see its claims catch it."""
 
 import pytest
-from lessons import LESSONS, read, run_with_claims
+from lessons import LESSONS, run_with_claims
+
+from course_utils.teaching.files import read_notebook
 
 MISTAKES = {
     "00 a step uphill": ("learner.assign_sub(", "learner.assign_add("),
@@ -40,7 +42,7 @@ MISTAKES = {
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_the_claims_catch_a_mistake(lesson, tmp_path):
     ((right, wrong),) = (edit for name, edit in MISTAKES.items() if name[:2] == lesson.stem[:2])
-    notebook = read(lesson)
+    notebook = read_notebook(lesson)
     (cell,) = (c for c in notebook.cells if c.cell_type == "code" and right in c.source)
     cell.source = cell.source.replace(right, wrong)
     # Outputs are not compared, since they would differ for a harmless edit too.

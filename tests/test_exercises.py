@@ -8,12 +8,12 @@ import ast
 import importlib
 import pkgutil
 
-import nbformat
 import pytest
 
 import course_utils.exercises
 from course_utils.exercises import Exercise, exercise, expect
 from course_utils.paths import NOTEBOOKS
+from course_utils.teaching.files import cells_tagged, read_notebook
 
 pytestmark = pytest.mark.usefixtures("seeded")
 MODULES = [module.name for module in pkgutil.iter_modules(course_utils.exercises.__path__)]
@@ -48,8 +48,7 @@ def test_wrong_answers_are_told_their_mistake(lesson):
 @each_lesson
 def test_the_lesson_stores_each_starter_as_not_tried_or_as_a_bug_to_find(lesson):
     (path,) = NOTEBOOKS.glob(f"??_{lesson}.ipynb")
-    cells = nbformat.read(path, as_version=4).cells
-    starters = [cell for cell in cells if "exercise" in cell.metadata.get("tags", [])]
+    starters = cells_tagged(read_notebook(path), "exercise")
     exercises = exercises_of(lesson)
     assert 2 <= len(starters) == len(exercises) <= 4
     for (name, item), cell in zip(exercises.items(), starters, strict=True):

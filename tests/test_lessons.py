@@ -1,15 +1,17 @@
 import pandas as pd
 import pytest
-from lessons import LESSONS, read, run_with_claims
+from lessons import LESSONS, run_with_claims
+
+from course_utils.teaching.files import cells_tagged, read_notebook
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 
 
 @each_lesson
 def test_lesson(lesson, lesson_seed, tmp_path, record_property):
-    notebook = read(lesson)
+    notebook = read_notebook(lesson)
     if lesson_seed is not None:
-        (parameters,) = (c for c in notebook.cells if "parameters" in c.metadata.get("tags", []))
+        (parameters,) = cells_tagged(notebook, "parameters")
         parameters.source += f"\nseed = {lesson_seed}"
     # The stored outputs belong to seed 0, so on other seeds only the claims count.
     run = run_with_claims(notebook, lesson.stem, tmp_path, compare_outputs=not lesson_seed)
@@ -26,7 +28,7 @@ def test_lesson(lesson, lesson_seed, tmp_path, record_property):
 
 @each_lesson
 def test_stored_lesson_ran_cleanly_from_top_to_bottom(lesson):
-    code = [cell for cell in read(lesson).cells if cell.cell_type == "code"]
+    code = [cell for cell in read_notebook(lesson).cells if cell.cell_type == "code"]
     # nbval compares nothing in a cell without a count.
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     for cell in code:

@@ -2,16 +2,18 @@ import re
 from urllib.parse import unquote
 
 import pytest
-from lessons import LESSONS, read
+from lessons import LESSONS
 
 from course_utils.paths import ROOT
+from course_utils.teaching.files import read_notebook
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("data/*.md"), *LESSONS]
 
 
 def prose(page):
     if page.suffix == ".ipynb":
-        text = "\n".join(cell.source for cell in read(page).cells if cell.cell_type == "markdown")
+        cells = read_notebook(page).cells
+        text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     else:
         text = page.read_text("utf-8")
     return re.sub(r"(?s)```.*?```", "", text)

@@ -3,13 +3,13 @@
 import json
 
 import matplotlib
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 
 from course_utils import read_table
 from course_utils.paths import NOTEBOOKS
+from course_utils.teaching.files import read_notebook
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 
@@ -18,7 +18,7 @@ def run_lesson(**parameters):
     """Run the cells in this process, which spares a kernel's start, and return their variables."""
     matplotlib.use("agg")
     names = {"display": lambda shown: None}
-    for cell in nbformat.read(NOTEBOOKS / "10_your_own_data.ipynb", as_version=4).cells:
+    for cell in read_notebook(NOTEBOOKS / "10_your_own_data.ipynb").cells:
         if cell.cell_type == "code" and "colab" not in cell.metadata.get("tags", []):
             exec(cell.source, names)
         if "parameters" in cell.metadata.get("tags", []):
