@@ -9,6 +9,7 @@ import io
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import mode
@@ -132,7 +133,8 @@ def _sheet_as_csv(path: Path, sheet: str | None) -> bytes:
 def _as_utf8(data: bytes, encoding: str | None) -> bytes:
     if encoding is None and b"\0" not in data:
         with suppress(UnicodeDecodeError):
-            data.decode()
+            # Only a check, and in pieces it needs no second copy of the file.
+            all(codecs.iterdecode(iter(partial(io.BytesIO(data).read, 2**16), b""), "utf-8"))
             return data.removeprefix(codecs.BOM_UTF8)
     try:
         content = data.decode(encoding or _guess_encoding(data))
@@ -186,11 +188,11 @@ def _separator(data: bytes, skip: int) -> str:
 
 def _quote_stray_quotes(data: bytes, sep: str) -> bytes:
     """Quote cells such as `"Big" one` properly: a parser would drop the quotes or swallow rows."""
-    if b'"' not in data:
-        return data
     end = re.escape(sep) + r"\n"
     quoted = r'"(?:[^"]*+"")*+[^"]*+"'
     sound = rf'(?:[^"]*+(?:(?<![^{end}]){quoted}(?![^{end}])|(?<=[^{end}])(?<![{end}] )"))*+'
+    if b'"' not in data or re.fullmatch(rf'{sound}[^"]*+'.encode(), data):
+        return data
     # Each match runs over sound text, up to a quoted cell with spaces around it, or a stray quote.
     pattern = rf'({sound}[^"]*+)(?:({quoted}) *(?![^{end}])|("[^{end}]*)|\Z)'
 
@@ -252,6 +254,7 @@ def _cells(
             ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(places, pa.string()),
+                check_utf8=False,  # done already
                 null_values=[""],
                 strings_can_be_null=True,
             ),
