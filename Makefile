@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Written last, so an interrupted install is taken up again by the next call.
 READY := .venv/.ready
 
-.PHONY: lab test test-seeds test-mistakes test-colab bench lint lock
+.PHONY: lab test test-seeds test-mistakes test-reruns test-colab bench lint lock
 
 # In a container the only user is often root, whom JupyterLab would turn away.
 lab: $(READY)
@@ -19,6 +19,9 @@ test-seeds: $(READY)
 
 test-mistakes: $(READY)
 	$(BIN)/pytest -n 2 --dist worksteal tests/planted_mistakes.py $(ARGS)
+
+test-reruns: $(READY)
+	$(BIN)/pytest -n 2 --dist worksteal tests/reruns.py $(ARGS)
 
 test-colab: $(READY) .venv-colab/.ready
 	$(BIN)/pytest -n 2 --dist worksteal tests/colab/imitation.py $(ARGS)

@@ -14,29 +14,39 @@ from course_utils.diagrams import show_diagram
 from course_utils.plots import show, show_confusion, show_curves, show_results
 from course_utils.processes import in_new_process
 from course_utils.scores import fold_table, score_table
-from course_utils.session import chatter_hidden, check_number, progress, scratch_folder, setup
+from course_utils.session import (
+    chatter_hidden,
+    check_number,
+    lesson_folder,
+    progress,
+    scratch_folder,
+    setup,
+)
 from course_utils.table_reader import read_table
 from course_utils.table_summary import (
     check_like,
+    check_times,
     choose_task,
     describe_table,
     figure_labels,
     score_alone,
 )
 from course_utils.table_types import check_names
-from course_utils.table_writer import write_table
+from course_utils.table_writer import results_folder, write_table
 
 __all__ = [
     "chatter_hidden",
     "check_like",
     "check_names",
     "check_number",
+    "check_times",
     "choose_task",
     "data_file",
     "describe_table",
     "figure_labels",
     "fold_table",
     "in_new_process",
+    "lesson_folder",
     "load_abalone",
     "load_adult",
     "load_heart",
@@ -45,6 +55,7 @@ __all__ = [
     "load_sentence_polarity",
     "progress",
     "read_table",
+    "results_folder",
     "score_alone",
     "score_table",
     "scratch_folder",

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -37,6 +37,10 @@ def show(figure: Figure, caption: str) -> None:
     display(words, raw=True)
 
 
+def _percent(share: float, _position: int) -> str:
+    return f"{100 * share:g}%"  # PercentFormatter's "76.0%" crowds a narrow axis
+
+
 def show_results(
     results: pd.DataFrame, caption: str, metric: str = "Accuracy", percent: bool = True
 ) -> None:
@@ -51,7 +55,7 @@ def show_results(
     axes.set_yticks(rows, results.index)
     axes.set(xlabel=metric, ylim=(len(results) - 0.5, -0.5))
     if percent:
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(_percent)
     show(figure, caption)
 
 
@@ -69,7 +73,7 @@ def show_curves(panels: Mapping[str, Mapping[str, Sequence[float]]], caption: st
         axes.set(xlabel="Epoch", ylabel=quantity)
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         if "accuracy" in quantity.lower():
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            axes.yaxis.set_major_formatter(_percent)
         axes.legend()
     show(figure, caption)
 

@@ -14,11 +14,13 @@ _SCRIPT = """\
 {source}
 
 def _main():
-    import pathlib, pickle
+    import gc, pathlib, pickle
 
+    gc.set_threshold(500_000)  # or it searches TensorFlow's modules again and again as they load
     here = pathlib.Path(__file__).parent
     result = {name}(*pickle.loads((here / "arguments").read_bytes()))
     (here / "result").write_bytes(pickle.dumps(result))
+    gc.freeze()  # and once more on the way out
 
 _main()
 """

@@ -1,6 +1,7 @@
 """What a lesson does around its subject: start quietly, check parameters, show progress."""
 
 import atexit
+import functools
 import gc
 import math
 import os
@@ -23,6 +24,8 @@ def setup(seed: int) -> None:
     """Start TensorFlow quietly, seed every random generator, and set the look of the figures."""
     check_number("seed", seed, low=0, high=2**31 - 1)
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+    # Keep freed memory for the next tensor: asking the system each time slows a large network.
+    os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
     os.environ["COLUMNS"] = "100"  # or a model's summary takes the width of some terminal
     with chatter_hidden(), _collector_paused():
         import keras
@@ -93,3 +96,9 @@ def scratch_folder() -> Path:
     folder = tempfile.mkdtemp(prefix="course-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return Path(folder)
+
+
+@functools.cache
+def lesson_folder() -> Path:
+    """Return a scratch folder that stays the same, however often a cell asks for it."""
+    return scratch_folder()

@@ -134,6 +134,15 @@ def check_like(new: pd.DataFrame, old: pd.DataFrame) -> None:
             raise ValueError(f"{name!r} was a {was} in training, but is a {now} in the new rows.")
 
 
+def check_times(table: pd.DataFrame, name: str) -> None:
+    """Stop unless the column `name` puts every row in order of time, as dates or numbers do."""
+    check_names([name], list(table))
+    if _plain_kind(table[name]) == "category":
+        raise ValueError(f"`split_by` needs dates or numbers, but {name!r} holds text or booleans.")
+    if gaps := table[name].isna().sum():
+        raise ValueError(f"`split_by` needs a value in every row, but {name!r} lacks {gaps:,}.")
+
+
 def figure_labels(names: Iterable) -> list[str]:
     """Make a user's names fit to draw: short, never read as a formula, and in glyphs we have.
 

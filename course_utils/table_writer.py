@@ -1,11 +1,21 @@
-"""Write a table that is safe to open in a spreadsheet."""
+"""Write results where they replace nothing, in a form that is safe to open in a spreadsheet."""
 
 import re
 from pathlib import Path
 
 import pandas as pd
 
+from course_utils.session import scratch_folder
+
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+
+
+def results_folder(name: str | Path) -> Path:
+    """Return the folder `name`, or a temporary one if it is empty. Stop if it holds results."""
+    folder = Path(str(name)).expanduser() if name else scratch_folder()
+    if any((folder / result).exists() for result in ["model", "predictions.csv"]):
+        raise FileExistsError(f"{folder} holds earlier results. Choose another `output_folder`.")
+    return folder
 
 
 def write_table(table: pd.DataFrame, path: str | Path) -> None:

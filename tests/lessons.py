@@ -23,11 +23,14 @@ for _exercise in [e for e in vars(exercises).values() if isinstance(e, _Exercise
 """
 
 
+def claims_of(name):
+    return (TESTS / "claims" / f"{name}.py").read_text("utf-8")
+
+
 def run_with_claims(notebook, name, folder, compare_outputs=True):
     """Run a copy in `folder / "lesson"`, and leave its `results` in `folder / "results.csv"`."""
     keep_results = f"if 'results' in globals(): results.to_csv({str(folder / 'results.csv')!r})"
-    claims = (TESTS / "claims" / f"{name}.py").read_text("utf-8")
-    notebook.cells += map(new_code_cell, [keep_results, claims, PASTE_SOLUTIONS])
+    notebook.cells += map(new_code_cell, [keep_results, claims_of(name), PASTE_SOLUTIONS])
     copy = folder / "lesson" / f"{name}.ipynb"
     copy.parent.mkdir()
     nbformat.write(notebook, copy)

@@ -1,6 +1,8 @@
 """Lesson 10 on tables that it was not written around. Each holds many awkward traits at once."""
 
+import ast
 import json
+import re
 
 import matplotlib
 import numpy as np
@@ -8,9 +10,14 @@ import pandas as pd
 import pytest
 
 from course_utils import read_table
-from course_utils.paths import NOTEBOOKS
+from course_utils.paths import NOTEBOOKS, ROOT
 from course_utils.teaching.files import read_notebook
 
+CELLS = [
+    cell
+    for cell in read_notebook(NOTEBOOKS / "10_your_own_data.ipynb").cells
+    if cell.cell_type == "code" and "colab" not in cell.metadata.get("tags", [])
+]
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 
 
@@ -18,13 +25,23 @@ def run_lesson(**parameters):
     """Run the cells in this process, which spares a kernel's start, and return their variables."""
     matplotlib.use("agg")
     names = {"display": lambda shown: None}
-    for cell in read_notebook(NOTEBOOKS / "10_your_own_data.ipynb").cells:
-        if cell.cell_type == "code" and "colab" not in cell.metadata.get("tags", []):
-            exec(cell.source, names)
+    for cell in CELLS:
+        exec(cell.source, names)
         if "parameters" in cell.metadata.get("tags", []):
             assert parameters.keys() <= names.keys()
             names |= parameters
     return names
+
+
+def reopen_as_the_manual_says():
+    """Run the manual's example, in the current folder, with only what it says to copy."""
+    names, wanted = {}, ("to_features", "to_tensors", "outputs_of")
+    for node in ast.parse("\n".join(cell.source for cell in CELLS)).body:
+        if isinstance(node, ast.Import | ast.ImportFrom) or getattr(node, "name", "") in wanted:
+            exec(ast.unparse(node), names)
+    manual = (ROOT / "docs/your-own-table.md").read_text("utf-8")
+    exec(re.search(r"(?s)```python\n(.*?)```", manual)[1], names)
+    return names["outputs"]
 
 
 def customers(count):
@@ -68,6 +85,7 @@ def test_unbalanced_classes_with_awkward_columns_and_new_rows(tmp_path, capsys):
         "Metric: Balanced accuracy",
         "Possible leak: 'spend / $_month$', IN USE",
         "These scores rest on",
+        "ignores the dates in ['joined']",
     ]:
         assert words in report
     parts = [
@@ -79,6 +97,8 @@ def test_unbalanced_classes_with_awkward_columns_and_new_rows(tmp_path, capsys):
 
     written = read_table(out / "predictions.csv")
     assert list(written["predicted 状態"]) == ["解約", "休止", "継続"]
+    chances = written.filter(like="probability of")
+    assert np.allclose(chances.sum(axis=1), 1) and chances["probability of 休止"].idxmax() == 1
     assert written["地域.名"][1] == "'@SUM(A1)" and source.read_bytes() == before
     assert json.loads((out / "model" / "about.json").read_text())["classes"] == list(
         lesson["classes"]
@@ -106,11 +126,40 @@ def test_a_regression_with_nothing_to_learn_on_a_sample(tmp_path, capsys):
     assert lesson["results"]["score"].between(0.7e6, 1.6e6).all()
 
 
+def test_a_split_by_time_and_a_model_that_is_kept_afterwards(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = customers(300).sample(frac=1, random_state=0)
+    table["joined"] = table["joined"].dt.to_period("W").dt.start_time  # so that dates are shared
+    table.to_csv("next_month.csv", index=False)
+    lesson = run_lesson(csv="next_month.csv", label="状態", split_by="joined")
+    train, validation, test = (
+        lesson["rows"].loc[lesson[part], "joined"] for part in ("train", "validation", "test")
+    )
+    assert train.max() < validation.min() and validation.max() < test.min()
+    assert len(train) + len(validation) + len(test) == 300 and 50 < len(test) < 70
+
+    # The last cell tells a learner to set `output_folder`, and that must do without a Run All.
+    for model in ("network", "random forest"):
+        (tmp_path / model).mkdir()
+        monkeypatch.chdir(tmp_path / model)
+        table.to_csv("next_month.csv", index=False)
+        lesson.update(output_folder="results", best=model)
+        exec(CELLS[-1].source, lesson)
+        wanted = lesson["outputs_of"](lesson["models"][model], lesson["rows"])
+        assert np.allclose(reopen_as_the_manual_says(), wanted, atol=1e-6)
+
+    lesson["train"] = lesson["test"]
+    with pytest.raises(RuntimeError, match="changed after training"):
+        lesson["predict"](lesson["models"]["network"], lesson["rows"])
+
+
 @pytest.mark.parametrize(
     ("parameters", "words"),
     [
         ({"label": "survivd"}, "nearest is 'survived'"),
         ({"leave_out": "bodi"}, "nearest is 'body'"),
+        ({"split_by": "sex"}, "needs dates or numbers"),
+        ({"split_by": "age"}, "lacks 263"),
         ({"repeats": "no"}, "`repeats` must be"),
     ],
 )

@@ -35,7 +35,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        commands: ["make lock && make test", "make test-colab", "make test-seeds test-mistakes"]
+        commands: ["make lock && make test", "make test-colab", "make test-seeds test-mistakes test-reruns"]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

@@ -25,14 +25,14 @@ def buckets(answer: Answer) -> None:
     )
 
 
-def word_encoder(training_words: tf.Tensor) -> keras.Layer:
+def word_lookup(training_words: tf.Tensor) -> keras.Layer:
     lookup = layers.StringLookup(output_mode="one_hot")
     lookup.adapt(training_words)
     return lookup
 
 
 @exercise(
-    word_encoder,
+    word_lookup,
     hint='"OOV" stands for "out of vocabulary". How many positions does the layer keep for that?',
 )
 def unknown_words(answer: Answer) -> None:

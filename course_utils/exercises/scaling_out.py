@@ -20,7 +20,7 @@ def read_zipped(files: list[str]) -> tf.data.Dataset:
 @exercise(
     read_zipped,
     hint="Copy `read_lines`. `TextLineDataset` has an argument `compression_type`, and the "
-    "headings must be skipped in each file, so inside the `lambda`.",
+    "headers must be skipped in each file, so inside the `lambda`.",
 )
 def zipped_shards(answer: Answer) -> None:
     rows = {name: [f"{name},{number}" for number in range(5)] for name in "abc"}
@@ -34,7 +34,7 @@ def zipped_shards(answer: Answer) -> None:
         got = [line.decode(errors="replace") for line in dataset.take(100).as_numpy_iterator()]
     wanted = sorted(line for lines in rows.values() for line in lines)
     expect(set(got) & set(wanted), 'The lines are still packed: pass `compression_type="GZIP"`.')
-    expect(not {"names", "units"} & set(got), "Skip two heading lines in every file.")
+    expect(not {"names", "units"} & set(got), "Skip two header lines in every file.")
     expect(sorted(got) == wanted, "Every row of every file should come exactly once.")
 
 

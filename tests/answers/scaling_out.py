@@ -18,7 +18,7 @@ RIGHT = {
 WRONG = {
     "zipped_shards": [
         (each_file(TextLineDataset), "still packed"),
-        (each_file(lambda name: TextLineDataset(name, "GZIP").skip(1)), "two heading lines"),
+        (each_file(lambda name: TextLineDataset(name, "GZIP").skip(1)), "two header lines"),
         (lambda files: TextLineDataset(files, "GZIP").skip(2), "in every file"),
         (lambda files: TextLineDataset(files[0], "GZIP").skip(2), "exactly once"),
     ],

@@ -17,7 +17,7 @@ assert second_loss < first_loss and loss < first_loss
 
 # Every epoch is shuffled anew, and its figures are its own.
 assert not np.array_equal(next(iter(batches))[1], next(iter(batches))[1])
-reported = run_epoch(train_step, network, keras.optimizers.SGD(0.0), batches)
+reported = run_epoch(partial(train_step, network, keras.optimizers.SGD(0.0)), batches)
 assert np.allclose(reported, measure(network, train_sizes, train_species), atol=1e-5)
 
 # Most of the learning comes early, and carries over to the validation rows.

@@ -47,6 +47,9 @@ for typed in (few.assign(aaa=1000.0), few.to_dict("list"), arrays):
     assert np.array_equal(predict(network, typed), expected)
 assert space(as_columns(stranger)).shape[1] == space(few_columns).shape[1]
 
+short_way = keras.Model(space.get_inputs(), layers.Dense(1)(space.get_encoded_features()))
+assert short_way(few_columns).shape == (4, 1)
+
 assert all(curve[-1] < curve[0] for curve in losses.values())
 assert losses["validation"][-5] - losses["validation"][-1] < 0.04
 assert 0.07 < 1.96 * np.sqrt(test_accuracy * (1 - test_accuracy) / len(test_patients)) < 0.125

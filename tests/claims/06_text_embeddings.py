@@ -4,6 +4,8 @@ assert abs(train["label"].mean() - 0.5) < 0.03
 refitted = TfidfVectorizer(**tfidf.get_params()).fit(train["sentence"])
 assert tfidf.vocabulary_ == refitted.vocabulary_
 
+assert example["the"] < example["dull"] / 2
+
 # Tokens beat guessing, mostly by the first trees, and cannot see order.
 gain = out_of_bag - out_of_bag.iloc[0]
 assert out_of_bag.iloc[-1] > 0.67 and gain.loc[:31].iloc[-1] > 0.6 * gain.iloc[-1] > 0

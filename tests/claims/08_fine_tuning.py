@@ -39,3 +39,4 @@ assert -0.01 < score["fine-tuned"] - score["frozen"] < 0.04
 assert results.loc["fine-tuned", "low"] < results.loc["frozen", "high"]
 assert mended > 0 and broken > 0
 assert np.isclose((mended - broken) / len(test), score["fine-tuned"] - score["frozen"])
+assert own_chances[0] > 0.5 > own_chances[1]

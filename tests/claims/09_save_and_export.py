@@ -30,6 +30,8 @@ assert "PenguinNetwork" in without_class["subclass"]
 for name, network in networks.items():
     np.testing.assert_allclose(from_keras[name], network(test_sizes), atol=1e-5)
 
+np.testing.assert_allclose(reopened(test_sizes), networks["Sequential"](test_sizes), atol=1e-5)
+
 # The checkpoint is from halfway, and only the saved optimizer retraces the unbroken run.
 assert 2 * keras.saving.load_model(halfway).optimizer.iterations == unbroken.optimizer.iterations
 gaps = {

@@ -22,6 +22,14 @@ for before, one, two in zip(untrained.get_weights(), step_on_one, step_on_two, s
 slope = np.mean(tf.sigmoid(untrained(batch_features)) - batch_labels)
 assert np.isclose(step_on_two[-1][0], -0.2 * slope, atol=1e-6)
 
+# `fit`, with a loss object that nobody divides, takes that step too.
+fitted, sgd = build(two_devices)
+with two_devices.scope():
+    fitted.compile(sgd, keras.losses.BinaryCrossentropy(from_logits=True))
+fitted.fit(tf.data.Dataset.from_tensors((batch_features, batch_labels)), shuffle=False, verbose=0)
+for by_fit, by_loop in zip(fitted.get_weights(), step_on_two, strict=True):
+    assert np.allclose(by_fit, by_loop, atol=1e-6)
+
 # The runs stay together, the copies stay equal, and both beat the baseline.
 assert np.allclose(logs["one device"]["loss"], logs["two devices"]["loss"], atol=5e-4)
 assert logs["two devices"]["loss"].iloc[-1] < logs["two devices"]["loss"].iloc[0]

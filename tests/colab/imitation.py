@@ -12,7 +12,7 @@ import warnings
 from pathlib import Path
 
 import pytest
-from lessons import PASTE_SOLUTIONS
+from lessons import PASTE_SOLUTIONS, claims_of
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 from repository import copy_repository, run
@@ -85,8 +85,7 @@ def colab(tmp_path, monkeypatch):
 def test_a_published_lesson_runs_and_its_claims_hold(name, repository, colab):
     (repository / "README.md").write_text("<!-- colab --><!-- /colab -->")
     assert main(["publish", repository.as_uri(), "--course", str(repository)]) == 0
-    claims = (ROOT / "tests" / "claims" / name).with_suffix(".py").read_text("utf-8")
-    colab(repository / "notebooks" / name, claims, PASTE_SOLUTIONS)
+    colab(repository / "notebooks" / name, claims_of(Path(name).stem), PASTE_SOLUTIONS)
 
 
 def test_a_lesson_runs_from_an_uploaded_zip(repository, colab, tmp_path, monkeypatch):
