@@ -46,11 +46,9 @@ def loop(options: argparse.Namespace) -> None:
 
 
 def encoder(options: argparse.Namespace) -> None:
-    sets = {
-        "5,000 sentences": list(
-            cu.load_sentence_polarity()["sentence"].sample(5000, random_state=0)
-        )
-    }
+    sample = list(cu.load_sentence_polarity()["sentence"].sample(5000, random_state=0))
+    paragraphs = [" ".join(sample[20 * n : 20 * n + 2 + n % 12]) for n in range(150)]
+    sets = {"5,000 sentences": sample, "150 paragraphs": paragraphs}
     if options.sst2:
         sets["SST-2 dev"] = list(text.load_reviews(options.sst2, 100, 0)[2]["sentence"])
     cu.setup(0)

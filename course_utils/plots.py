@@ -37,7 +37,7 @@ def show(figure: Figure, caption: str) -> None:
     display(words, raw=True)
 
 
-def _percent(share: float, _position: int) -> str:
+def _percent(share: float, _position: float) -> str:
     return f"{100 * share:g}%"  # PercentFormatter's "76.0%" crowds a narrow axis
 
 

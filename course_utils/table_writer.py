@@ -13,6 +13,8 @@ FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 def results_folder(name: str | Path) -> Path:
     """Return the folder `name`, or a temporary one if it is empty. Stop if it holds results."""
     folder = Path(str(name)).expanduser() if name else scratch_folder()
+    if folder.is_file():
+        raise NotADirectoryError(f"{folder} is a file. `output_folder` must name a folder.")
     if any((folder / result).exists() for result in ["model", "predictions.csv"]):
         raise FileExistsError(f"{folder} holds earlier results. Choose another `output_folder`.")
     return folder

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from course_utils import in_new_process
 from course_utils.text import batching, cache, e5, encode, encoder_handle, encoders
 
 pytestmark = pytest.mark.usefixtures("seeded")
@@ -94,6 +95,16 @@ def test_packed_rows_give_the_vectors_of_sentences_on_their_own(tmp_path, monkey
     encoder = hub.load(handle)
     alone = [encoder([sentence])[0] for sentence in sentences]
     assert np.allclose(encode(handle, sentences), alone, atol=1e-5)
+
+
+def test_the_real_encoder_opens_without_the_helper():
+    def shape_of_vectors(handle):
+        import tensorflow as tf
+        import tensorflow_text  # noqa: F401
+
+        return tuple(tf.saved_model.load(handle)(["fine", "映画"]).shape)
+
+    assert in_new_process(shape_of_vectors, encoder_handle()) == (2, 384)
 
 
 def test_packing_places_each_sentence_once_and_wastes_little():

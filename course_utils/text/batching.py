@@ -33,8 +33,11 @@ def encode_batches(encoder: Any, texts: dict[str, str]) -> Generator[dict, None,
         return dict(zip((keys[number] for number in numbers), vectors.numpy(), strict=True))
 
     # One batch alone leaves cores idle between its matrix products.
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+    try:
         yield from pool.map(run, batches)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def pack(lengths: list[int]) -> Iterator[Batch]:

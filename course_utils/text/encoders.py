@@ -57,12 +57,13 @@ def encode(handle: str | Path, sentences: Iterable[str]) -> np.ndarray:
     folder = cache.cache_folder(f"vectors/{version[:32]}")
     keys, vectors = [cache.text_key(s) for s in sentences], cache.read_vectors(folder)
     missing = {key: s for key, s in zip(keys, sentences, strict=True) if key not in vectors}
+    wanted = len(vectors) + len(missing)
     with progress(None, "Encoding", total=len(set(keys))) as bar:
         bar.update(bar.total - len(missing))
         if missing:
             # Closing it stops the threads, should the learner interrupt the cell.
             with closing(batching.encode_batches(_load(handle, version), missing)) as batches:
-                while bar.n < bar.total:
+                while len(vectors) < wanted:
                     new: dict[str, np.ndarray] = {}
                     for batch in islice(batches, BATCHES_PER_FILE):
                         new |= batch
