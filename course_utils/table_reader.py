@@ -178,10 +178,13 @@ def _separator(data: bytes, skip: int) -> str:
     found = [mark for mark in ",;\t|" if mark in lines]
     if len(found) < 2:
         return (found or [","])[0]
+    # With no quotes, one mark that cuts every line alike settles it. Two leave it to chance.
+    whole = [line for line in lines.split("\n")[:-1] if line and '"' not in lines]
+    even = [m for m in found if len({line.count(m) for line in whole}) == 1 and m in whole[0]]
+    if len(even) == 1:
+        return even[0]
     dialect = clevercsv.Sniffer().sniff(lines, delimiters=found)
-    # Two marks that each cut every line alike leave the choice to chance.
-    even = [m for m in found if len({x.count(m) for x in lines.split("\n")[:-1] if x}) == 1]
-    if not (dialect and dialect.delimiter) or (len(even) > 1 and '"' not in lines):
+    if even or not (dialect and dialect.delimiter):
         raise ValueError(f"The columns may be separated by any of {found}. Choose with `sep`.")
     return dialect.delimiter
 
