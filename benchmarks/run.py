@@ -1,9 +1,11 @@
 """`make bench`: time the lessons and the heavy steps. Run it with nothing else running."""
 
 import argparse
+import io
 import os
 import sys
 import time
+from contextlib import redirect_stdout
 from functools import partial
 
 import numpy as np
@@ -53,7 +55,8 @@ def encoder(options: argparse.Namespace) -> None:
         sets["SST-2 dev"] = list(text.load_reviews(options.sst2, 100, 0)[2]["sentence"])
     cu.setup(0)
     for name, sentences in sets.items():
-        ours, peer, cosine = medians(partial(_race, sentences, options), options.repeats)
+        with redirect_stdout(io.StringIO()):  # the progress lines
+            ours, peer, cosine = medians(partial(_race, sentences, options), options.repeats)
         print(
             f"Encoding {name}: {ours:.0f} a second against {peer:.0f}, "
             f"{ours / peer:.2f} times the rate, lowest cosine {cosine:.6f}"

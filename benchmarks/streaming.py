@@ -46,7 +46,8 @@ def one_epoch(files: list[str], cached: bool) -> tuple[int, float]:
 
 
 def peak_memory(files: list[str], rows: int, cached: bool, repeats: int) -> float:
-    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+    # On Linux, a process started straight from this one would inherit its record of peak memory.
+    with multiprocessing.get_context("forkserver").Pool(1, maxtasksperchild=1) as pool:
         runs = [pool.apply(one_epoch, (files, cached)) for _ in range(repeats)]
     if any(read != rows for read, _ in runs):
         sys.exit(f"The pipeline read {runs[0][0]:,} of {rows:,} rows.")

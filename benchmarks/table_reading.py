@@ -1,5 +1,7 @@
 """Time `read_table` against `pandas.read_csv` told the right options, on 10 MB and 100 MB."""
 
+import io
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from timeit import timeit
@@ -36,15 +38,15 @@ def race(path: Path, options: dict) -> dict[str, float]:
 
 
 def main(repeats: int) -> None:
-    path, lines = cu.scratch_folder() / "orders.csv", []
+    path = cu.scratch_folder() / "orders.csv"
     for way, options in WAYS.items():
         orders(105_000).to_csv(path, index=False, **options)
         header, body = path.read_bytes().split(b"\n", 1)
         for copies in (1, 10):
             path.write_bytes(header + b"\n" + body * copies)
-            ours, theirs = medians(partial(race, path, options), repeats)
-            lines.append(
+            with redirect_stdout(io.StringIO()):  # the note on the encoding
+                ours, theirs = medians(partial(race, path, options), repeats)
+            print(
                 f"read_table, {path.stat().st_size / 1e6:.0f} MB, {way}: {ours:.2f} s against "
                 f"{theirs:.2f} s, {ours / theirs:.2f} times as long"
             )
-    print(*lines, sep="\n")
