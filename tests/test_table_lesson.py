@@ -161,10 +161,14 @@ def test_a_split_by_time_and_a_model_that_is_kept_afterwards(tmp_path, monkeypat
         ({"split_by": "sex"}, "needs dates or numbers"),
         ({"split_by": "age"}, "lacks 263"),
         ({"label": "pclass", "split_by": "pclass"}, "only one class"),
-        ({"output_folder": __file__}, "is a file"),
         ({"repeats": "no"}, "`repeats` must be"),
     ],
 )
 def test_a_wrong_parameter_stops_the_lesson_before_training(parameters, words):
-    with pytest.raises((ValueError, OSError), match=words):
+    with pytest.raises(ValueError, match=words):
         run_lesson(**parameters)
+
+
+def test_a_file_is_refused_as_the_output_folder():
+    with pytest.raises(NotADirectoryError, match="is a file"):
+        run_lesson(output_folder=__file__)
