@@ -179,7 +179,7 @@ def _separator(data: bytes, skip: int) -> str:
     if len(found) < 2:
         return (found or [","])[0]
     # With no quotes, one mark that cuts every line alike settles it. Two leave it to chance.
-    whole = [line for line in lines.split("\n")[:-1] if line and '"' not in lines]
+    whole = [] if '"' in lines else [line for line in lines.split("\n")[:-1] if line]
     even = [m for m in found if len({line.count(m) for line in whole}) == 1 and m in whole[0]]
     if len(even) == 1:
         return even[0]

@@ -11,6 +11,7 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+from tqdm import tqdm
 
 from course_utils.session import progress, scratch_folder
 from course_utils.text import batching, cache, e5
@@ -57,20 +58,23 @@ def encode(handle: str | Path, sentences: Iterable[str]) -> np.ndarray:
     folder = cache.cache_folder(f"vectors/{version[:32]}")
     keys, vectors = [cache.text_key(s) for s in sentences], cache.read_vectors(folder)
     missing = {key: s for key, s in zip(keys, sentences, strict=True) if key not in vectors}
-    wanted = len(vectors) + len(missing)
     with progress(None, "Encoding", total=len(set(keys))) as bar:
         bar.update(bar.total - len(missing))
         if missing:
             # Closing it stops the threads, should the learner interrupt the cell.
             with closing(batching.encode_batches(_load(handle, version), missing)) as batches:
-                while len(vectors) < wanted:
-                    new: dict[str, np.ndarray] = {}
-                    for batch in islice(batches, BATCHES_PER_FILE):
-                        new |= batch
-                        bar.update(len(batch))
+                while new := _gather(islice(batches, BATCHES_PER_FILE), bar):
                     cache.write_vectors(folder, new)
                     vectors |= new
     return np.stack([vectors[key] for key in keys])
+
+
+def _gather(batches: Iterable[dict], bar: tqdm) -> dict[str, np.ndarray]:
+    vectors: dict[str, np.ndarray] = {}
+    for batch in batches:
+        vectors |= batch
+        bar.update(len(batch))
+    return vectors
 
 
 def _download(address: str, folder: Path) -> None:
