@@ -15,16 +15,16 @@ test: $(READY)
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 test-seeds: $(READY)
-	$(BIN)/pytest -n 2 --dist worksteal tests/test_lessons.py --seeds 0,1,2,3,4 $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal tests/lessons/test_lessons.py --seeds 0,1,2,3,4 $(ARGS)
 
 test-mistakes: $(READY)
-	$(BIN)/pytest -n 2 --dist worksteal tests/planted_mistakes.py $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal tests/lessons/planted_mistakes.py $(ARGS)
 
 test-reruns: $(READY)
-	$(BIN)/pytest -n 2 --dist worksteal tests/reruns.py $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal tests/lessons/reruns.py $(ARGS)
 
 test-colab: $(READY) .venv-colab/.ready
-	$(BIN)/pytest -n 2 --dist worksteal tests/colab/imitation.py $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal tests/system/colab/imitation.py $(ARGS)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/run.py $(ARGS)
@@ -43,7 +43,7 @@ $(READY): requirements.lock pyproject.toml
 	@$(PYTHON) scripts/install.py
 	@touch $@
 
-.venv-colab/.ready: tests/colab/requirements.txt | $(READY)
+.venv-colab/.ready: tests/system/colab/requirements.txt | $(READY)
 	$(BIN)/uv venv --clear --python $(COLAB_PYTHON) .venv-colab
 	$(BIN)/uv pip install --python .venv-colab --compile-bytecode -r $<
 	@touch $@

@@ -14,8 +14,8 @@ import table_reading
 from timing import last_json_line, medians, run_lesson, seconds
 
 import course_utils as cu
+from course_cli.files import cells_tagged, lessons_of
 from course_utils import paths, text
-from course_utils.teaching.files import cells_tagged, lessons_of
 from course_utils.text.cache import cache_folder
 
 

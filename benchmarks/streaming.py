@@ -13,8 +13,8 @@ from pathlib import Path
 from timing import peak_gb
 
 import course_utils as cu
+from course_cli.files import cells_tagged, read_notebook
 from course_utils.paths import NOTEBOOKS
-from course_utils.teaching.files import cells_tagged, read_notebook
 
 SHARDS = 8
 FLAT = 1.05  # the most that the peak may grow at ten times the rows

@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 import course_utils as cu
-from course_utils.teaching.files import notebook_bytes, read_notebook
+from course_cli.files import notebook_bytes, read_notebook
 
 
 def medians(measure: Callable[[], dict[str, float]], repeats: int) -> pd.Series:

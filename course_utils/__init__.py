@@ -10,8 +10,8 @@ from course_utils.datasets import (
     load_sentence_polarity,
     tfds_folder,
 )
-from course_utils.diagrams import show_diagram
-from course_utils.plots import show, show_confusion, show_curves, show_results
+from course_utils.figures.diagrams import show_diagram
+from course_utils.figures.plots import show, show_confusion, show_curves, show_results
 from course_utils.processes import in_new_process
 from course_utils.scores import fold_table, score_table
 from course_utils.session import (
@@ -22,8 +22,8 @@ from course_utils.session import (
     scratch_folder,
     setup,
 )
-from course_utils.table_reader import read_table
-from course_utils.table_summary import (
+from course_utils.tables.reader import read_table
+from course_utils.tables.summary import (
     check_like,
     check_times,
     choose_task,
@@ -31,8 +31,8 @@ from course_utils.table_summary import (
     figure_labels,
     score_alone,
 )
-from course_utils.table_types import check_names
-from course_utils.table_writer import results_folder, write_table
+from course_utils.tables.types import check_names
+from course_utils.tables.writer import results_folder, write_table
 
 __all__ = [
     "chatter_hidden",

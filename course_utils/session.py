@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from course_utils.plots import use_course_style
+from course_utils.figures.plots import use_course_style
 
 
 def setup(seed: int) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 import ydf
 from matplotlib.colors import to_rgba
 
-from course_utils.plots import COLOURS, show
+from course_utils.figures.plots import COLOURS, show
 
 
 def show_tree(model: ydf.RandomForestModel, caption: str) -> None:
