@@ -8,7 +8,6 @@ from course_utils.datasets import (
     load_iris,
     load_penguins,
     load_sentence_polarity,
-    tfds_folder,
 )
 from course_utils.figures.diagrams import show_diagram
 from course_utils.figures.plots import show, show_confusion, show_curves, show_results
@@ -33,6 +32,7 @@ from course_utils.tables.summary import (
 )
 from course_utils.tables.types import check_names
 from course_utils.tables.writer import results_folder, write_table
+from course_utils.tfds_data import tfds_folder
 
 __all__ = [
     "chatter_hidden",

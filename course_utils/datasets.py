@@ -1,16 +1,11 @@
 """The shipped data sets. `data/README.md` says who made each, and under what licence."""
 
-import contextlib
-import functools
 import hashlib
-import io
-import shutil
 from pathlib import Path
 
 import pandas as pd
 
 from course_utils import paths
-from course_utils.session import scratch_folder
 
 
 def data_file(name: str) -> Path:
@@ -53,30 +48,3 @@ def load_abalone() -> pd.DataFrame:
 def load_sentence_polarity() -> pd.DataFrame:
     """10,662 film-review sentences, sorted by `label`: 0 is negative, 1 is positive."""
     return pd.read_csv(data_file("sentence_polarity.csv.gz"))
-
-
-@functools.cache
-def tfds_folder(name: str) -> Path:
-    """Return a `data_dir` from which `tfds.load(name)` works with no network.
-
-    `name` is "titanic" or "palmer_penguins".
-    """
-    sources = {"titanic": "titanic.csv", "palmer_penguins": "penguins.csv"}
-    if name not in sources:
-        raise ValueError(f"The course ships {' and '.join(sources)} for TFDS, not {name!r}.")
-    source = data_file(sources[name])
-
-    import tensorflow_datasets as tfds
-
-    import course_utils.penguin_builder  # noqa: F401  (importing a builder registers it)
-
-    folder = scratch_folder()
-    if name == "titanic":
-        # TFDS takes a file here, under its download name, in place of the download.
-        manual = folder / "downloads" / "manual"
-        manual.mkdir(parents=True)
-        shutil.copyfile(source, manual / "phpMYEkMl.csv")
-    tfds.disable_progress_bar()
-    with contextlib.redirect_stdout(io.StringIO()):  # it announces a download, and a path
-        tfds.builder(name, data_dir=folder).download_and_prepare()
-    return folder
