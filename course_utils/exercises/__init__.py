@@ -3,8 +3,12 @@
 Every answer is a function. A check calls it and judges what comes back, so any right answer passes.
 """
 
+import dis
+import importlib
 import inspect
-from collections.abc import Callable
+import re
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -12,14 +16,12 @@ import numpy as np
 from IPython.display import Markdown, display
 
 Answer = Callable[..., Any]
+# The check of a long exercise yields the name of each part before it tests that part.
+Check = Callable[[Answer], Iterator[str] | None]
 
 
 class Wrong(Exception):
     """Raised inside a check, with a message that names the likely mistake."""
-
-
-class _NotTried(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -33,17 +35,26 @@ class Exercise:
     """One exercise. Call `check(your_function)`, `hint()` or `solution()`."""
 
     model_answer: Answer
-    examine: Callable[[Answer], None]
-    clue: str
-    if_none: str = ""
+    examine: Check
+    hints: Sequence[str]
+    if_none: str
 
     def check(self, answer: Answer) -> None:
-        """Try your function, and say whether it is right."""
+        """Run your function, and say whether it is right."""
         print(self.judge(answer).message)
 
-    def hint(self) -> None:
-        """Show a nudge in the right direction."""
-        display(Markdown(f"**Hint.** {self.clue}"))
+    def hint(self, step: int = 1) -> None:
+        """Show a hint. Where there are several, `hint(2)` shows the second, and so on."""
+        count = len(self.hints)
+        if step not in range(1, count + 1):
+            text = f"There is no hint {step!r}. The last one is `hint({count})`."
+        elif count == 1:
+            text = f"**Hint.** {self.hints[0]}"
+        else:
+            following = f"hint({step + 1})" if step < count else "solution()"
+            text = f"**Hint {step} of {count}.** {self.hints[step - 1]}"
+            text += f"\n\nFor more help, call `{following}`."
+        display(Markdown(text))
 
     def solution(self) -> None:
         """Show one right answer."""
@@ -58,28 +69,37 @@ class Exercise:
         if not callable(answer):
             name = self.model_answer.__name__
             return Verdict("wrong", f"✗ Not yet. Pass the function itself: check({name}).")
-        try:
-            self.examine(_watched(answer))
-        except _NotTried:
-            if self.if_none:
-                return Verdict("wrong", f"✗ Not yet. {self.if_none}")
+        if is_empty(answer):
             return Verdict("not tried", "○ Not tried yet: the function returns nothing so far.")
+        watched = _Watched(answer, self.if_none)
+        parts: list[str] = []
+        try:
+            parts.extend(self.examine(watched) or ())
         except Wrong as mistake:
-            return Verdict("wrong", f"✗ Not yet. {mistake}")
-        except Exception as error:  # a check never stops the notebook
-            problem = f"The check could not use what your function returned. {_describe(error)}"
-            return Verdict("wrong", f"✗ Not yet. {problem}")
-        return Verdict("right", "✓ Right.")
+            return Verdict("wrong", _not_yet(parts, str(mistake)))
+        except (Exception, SystemExit) as error:  # a check never stops the notebook
+            return Verdict("wrong", _not_yet(parts, watched.explain(error)))
+        return Verdict("right", "\n".join(["✓ Right.", *_passed(parts)]))
 
 
 def exercise(
-    solution: Answer, hint: str, if_none: str = ""
-) -> Callable[[Callable[[Answer], None]], Exercise]:
+    solution: Answer,
+    hint: str | Sequence[str],
+    if_none: str = "Your function returned None. Return the result with `return`.",
+) -> Callable[[Check], Exercise]:
     """Turn the decorated check, which raises `Wrong` at a mistake, into an `Exercise`.
 
-    An answer that returns None counts as not tried, unless `if_none` explains it as the mistake.
+    `hint` is one text, or a list of steps. `if_none` is the feedback on an answer that does
+    something, but returns None.
     """
-    return lambda examine: Exercise(solution, examine, hint, if_none)
+    hints = [hint] if isinstance(hint, str) else hint
+    return lambda examine: Exercise(solution, examine, hints, if_none)
+
+
+def exercises_of(lesson: str) -> dict[str, Exercise]:
+    """Return a lesson's exercises by name. `lesson` is as in "01_custom_training_loop"."""
+    module = importlib.import_module(f"{__name__}.{lesson.partition('_')[2]}")
+    return {name: item for name, item in vars(module).items() if isinstance(item, Exercise)}
 
 
 def expect(holds: object, message: str) -> None:
@@ -90,24 +110,76 @@ def expect(holds: object, message: str) -> None:
 
 def close(got: Any, wanted: Any, tolerance: float = 1e-4) -> bool:
     """Say whether two numbers, arrays or tensors have one shape and nearly the same values."""
-    got, wanted = np.asarray(got, dtype=float), np.asarray(wanted, dtype=float)
+    try:
+        got = np.asarray(got, dtype=float)
+    except (TypeError, ValueError):
+        raise Wrong(f"The check expected numbers, but got {_kind(got)}.") from None
+    wanted = np.asarray(wanted, dtype=float)
     return got.shape == wanted.shape and np.allclose(got, wanted, tolerance, tolerance)
 
 
-def _watched(answer: Answer) -> Answer:
-    """Tell an untouched starter, and an error in the learner's own code, from a wrong result."""
+def is_empty(answer: Answer) -> bool:
+    """Say whether a function does nothing but return None or `...`, as a starter does."""
+    return inspect.isfunction(answer) and all(
+        step.opname in ("RESUME", "NOP", "RETURN_VALUE")
+        or (step.opname in ("LOAD_CONST", "RETURN_CONST") and step.argval in (None, ...))
+        for step in dis.get_instructions(answer)
+    )
 
-    def call(*args: Any, **kwargs: Any) -> Any:
+
+def describe(error: BaseException) -> str:
+    """Return an error's type and message, shortened at the end of a word."""
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))  # Keras colours its messages
+    text = text.partition("Arguments received by")[0]  # and lists every argument after them
+    return f"{type(error).__name__}: {textwrap.shorten(text, 500, placeholder=' ...')}"
+
+
+@dataclass
+class _Watched:
+    """Calls an answer, and tells an error in the learner's own code from a wrong result."""
+
+    answer: Answer
+    if_none: str
+    returned: str = "nothing"
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
         try:
-            result = answer(*args, **kwargs)
-        except Exception as error:
-            raise Wrong(f"Your function stopped with an error. {_describe(error)}") from error
-        if result is None or result is ...:
-            raise _NotTried
+            result = self.answer(*args, **kwargs)
+        except Wrong:  # from an object that the check gave to the answer
+            raise
+        except (Exception, SystemExit) as error:
+            raise Wrong(f"Your function stopped with an error. {describe(error)}") from error
+        expect(result is not None and result is not ..., self.if_none)
+        self.returned = _kind(result)
         return result
 
-    return call
+    def explain(self, error: BaseException) -> str:
+        problem = f"The check could not use what your function returned: {self.returned}."
+        advice = "Compare that with what the exercise asks for."
+        trace = error.__traceback__
+        while trace and trace.tb_next:
+            trace = trace.tb_next
+        if trace and trace.tb_frame.f_globals.get("__name__", "").startswith(__name__):
+            return f"{problem} {advice}"  # the error is about our code, so it would not help
+        return f"{problem} {advice} Using it gave this error. {describe(error)}"
 
 
-def _describe(error: Exception) -> str:
-    return f"{type(error).__name__}: {str(error).strip()[:300]}"
+def _kind(value: object) -> str:
+    shape = getattr(value, "shape", None)
+    size = f" and length {len(value)}" if isinstance(value, list | tuple | dict) else ""
+    return f"a value of type {type(value).__name__}" + (
+        size if shape is None else f" and shape {shape}"
+    )
+
+
+def _passed(parts: Sequence[str]) -> list[str]:
+    return [f"  ✓ {number}. {part}" for number, part in enumerate(parts, 1)]
+
+
+def _not_yet(parts: Sequence[str], mistake: str) -> str:
+    if not parts:
+        return f"✗ Not yet. {mistake}"
+    first = f"✗ Not yet. Part {len(parts)} is the first part that does not work."
+    return "\n".join(
+        [first, *_passed(parts[:-1]), f"  ✗ {len(parts)}. {parts[-1]}", f"    {mistake}"]
+    )
