@@ -10,9 +10,18 @@ from course_utils.datasets import (
     load_sentence_polarity,
 )
 from course_utils.figures.diagrams import show_diagram
-from course_utils.figures.plots import show, show_confusion, show_curves, show_results
+from course_utils.figures.plots import (
+    COLOURS,
+    percent_tick,
+    show,
+    show_confusion,
+    show_curves,
+    show_differences,
+    show_results,
+)
+from course_utils.figures.regions import draw_regions
 from course_utils.processes import in_new_process
-from course_utils.scores import fold_table, score_table
+from course_utils.scores import difference_table, fold_table, score_table
 from course_utils.session import (
     chatter_hidden,
     check_number,
@@ -35,6 +44,7 @@ from course_utils.tables.writer import results_folder, write_table
 from course_utils.tfds_data import tfds_folder
 
 __all__ = [
+    "COLOURS",
     "chatter_hidden",
     "check_like",
     "check_names",
@@ -43,6 +53,8 @@ __all__ = [
     "choose_task",
     "data_file",
     "describe_table",
+    "difference_table",
+    "draw_regions",
     "figure_labels",
     "fold_table",
     "in_new_process",
@@ -53,6 +65,7 @@ __all__ = [
     "load_iris",
     "load_penguins",
     "load_sentence_polarity",
+    "percent_tick",
     "progress",
     "read_table",
     "results_folder",
@@ -64,6 +77,7 @@ __all__ = [
     "show_confusion",
     "show_curves",
     "show_diagram",
+    "show_differences",
     "show_results",
     "tfds_folder",
     "write_table",

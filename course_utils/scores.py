@@ -1,35 +1,75 @@
-"""The `results` table: one row a model, the baseline first, each score with its range."""
+"""Scores with their uncertainty: the `results` table, and differences between models."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 Metric = Callable[[np.ndarray, np.ndarray], float]
+RESAMPLES = 400
 
 
 def score_table(
-    labels: ArrayLike, predictions: Mapping[str, ArrayLike], metric: Metric | None = None
+    labels: ArrayLike,
+    predictions: Mapping[str, ArrayLike],
+    metric: Metric | None = None,
+    groups: ArrayLike | None = None,
 ) -> pd.DataFrame:
-    """Score each model's predictions for the same held-out rows, with a 95% interval.
+    """Score each model's predictions for the same held-out rows, with a 95% confidence interval.
 
     The score is accuracy, with Wilson's interval, unless you pass a `metric(labels, predicted)`.
-    That gets a bootstrap interval: the middle 95% of its values on 400 redraws of the rows.
+    That gets a bootstrap interval: the middle 95% of its values on 400 resamples of the rows.
+    With `groups`, one value for each row, the bootstrap resamples whole groups.
     """
     truth, rows = np.asarray(labels), {}
-    for name, values in predictions.items():
-        predicted = np.asarray(values)
-        if predicted.shape != truth.shape:
-            shapes = f"shape {predicted.shape}, but the labels have shape {truth.shape}"
-            raise ValueError(f"The predictions of {name!r} have {shapes}.")
-        rows[name] = _bootstrap(truth, predicted, metric) if metric else _wilson(truth == predicted)
-    return _table(rows)
+    for name, predicted in _arrays(truth, predictions).items():
+        if metric is None and groups is None:
+            rows[name] = _wilson(truth == predicted)
+        else:
+            rows[name] = _interval(_scores(truth, predicted, metric, groups))
+    return _results(rows)
+
+
+def difference_table(
+    labels: ArrayLike,
+    predictions: Mapping[str, ArrayLike],
+    reference: str,
+    metric: Metric | None = None,
+    groups: ArrayLike | None = None,
+) -> pd.DataFrame:
+    """Return each other model's score minus the score of `reference`, with a 95% interval.
+
+    This is a paired bootstrap: both models are scored on the same 400 resamples of the rows.
+    If the interval contains 0, these rows do not show which of the two models is better.
+    `metric` and `groups` are as in `score_table`.
+    """
+    truth = np.asarray(labels)
+    scores = {
+        name: _scores(truth, predicted, metric, groups)
+        for name, predicted in _arrays(truth, predictions).items()
+    }
+    subtracted = scores.pop(reference)
+    rows = {name: _interval(values - subtracted) for name, values in scores.items()}
+    return pd.DataFrame.from_dict(rows, orient="index", columns=["difference", "low", "high"])
 
 
 def fold_table(scores: Mapping[str, Sequence[float]]) -> pd.DataFrame:
-    """Sum up each model's scores over the folds of a cross-validation: mean, worst and best."""
-    return _table({name: (np.mean(s), min(s), max(s)) for name, s in scores.items()})
+    """Summarise each model's scores over the folds of a cross-validation: mean, lowest, highest."""
+    return _results({name: (np.mean(s), min(s), max(s)) for name, s in scores.items()})
+
+
+def _arrays(truth: np.ndarray, predictions: Mapping[str, ArrayLike]) -> dict[str, np.ndarray]:
+    arrays = {name: np.asarray(values) for name, values in predictions.items()}
+    for name, predicted in arrays.items():
+        if predicted.shape != truth.shape:
+            shapes = f"shape {predicted.shape}, but the labels have shape {truth.shape}"
+            raise ValueError(f"The predictions of {name!r} have {shapes}.")
+    return arrays
+
+
+def _accuracy(truth: np.ndarray, predicted: np.ndarray) -> float:
+    return np.mean(truth == predicted)
 
 
 def _wilson(right: np.ndarray) -> tuple[float, float, float]:
@@ -39,14 +79,28 @@ def _wilson(right: np.ndarray) -> tuple[float, float, float]:
     return right.mean(), low, high
 
 
-def _bootstrap(truth: np.ndarray, predicted: np.ndarray, metric: Metric) -> tuple[float, ...]:
-    generator = np.random.default_rng(0)  # the same redraws for every model
-    redraws = (generator.integers(len(truth), size=len(truth)) for _ in range(400))
-    values = [metric(truth[rows], predicted[rows]) for rows in redraws]
-    return metric(truth, predicted), *np.quantile(values, [0.025, 0.975])
+def _scores(
+    truth: np.ndarray, predicted: np.ndarray, metric: Metric | None, groups: ArrayLike | None
+) -> np.ndarray:
+    """Return the score on all rows, and then the score on each resample."""
+    metric = metric or _accuracy
+    samples = _resamples(np.arange(len(truth)) if groups is None else np.asarray(groups))
+    return np.array([metric(truth, predicted), *(metric(truth[s], predicted[s]) for s in samples)])
 
 
-def _table(rows: Mapping[str, tuple]) -> pd.DataFrame:
+def _resamples(groups: np.ndarray) -> Iterator[np.ndarray]:
+    generator = np.random.default_rng(0)  # the same resamples for every model
+    codes, names = pd.factorize(groups, use_na_sentinel=False)
+    for _ in range(RESAMPLES):
+        drawn = np.bincount(generator.integers(len(names), size=len(names)), minlength=len(names))
+        yield np.repeat(np.arange(len(codes)), drawn[codes])
+
+
+def _interval(scores: np.ndarray) -> tuple[float, ...]:
+    return scores[0], *np.quantile(scores[1:], [0.025, 0.975])
+
+
+def _results(rows: Mapping[str, tuple]) -> pd.DataFrame:
     if list(rows)[:1] != ["baseline"]:
         raise ValueError('The first model must be "baseline": a score means nothing without one.')
     columns = ["score", "low", "high"]

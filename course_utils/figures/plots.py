@@ -37,7 +37,8 @@ def show(figure: Figure, caption: str) -> None:
     display(words, raw=True)
 
 
-def _percent(share: float, _position: float) -> str:
+def percent_tick(share: float, _position: float) -> str:
+    """Write 0.86 as "86%". Use it as in `axes.yaxis.set_major_formatter(cu.percent_tick)`."""
     return f"{100 * share:g}%"  # PercentFormatter's "76.0%" crowds a narrow axis
 
 
@@ -55,8 +56,13 @@ def show_results(
     axes.set_yticks(rows, results.index)
     axes.set(xlabel=metric, ylim=(len(results) - 0.5, -0.5))
     if percent:
-        axes.xaxis.set_major_formatter(_percent)
+        axes.xaxis.set_major_formatter(percent_tick)
     show(figure, caption)
+
+
+def show_differences(differences: pd.DataFrame, percent: bool = True) -> None:
+    """Display a `difference_table`, in percentage points unless `percent` is false."""
+    display(differences.map(("{:+.1%}" if percent else "{:+.3f}").format))
 
 
 def show_curves(panels: Mapping[str, Mapping[str, Sequence[float]]], caption: str) -> None:
@@ -69,11 +75,12 @@ def show_curves(panels: Mapping[str, Mapping[str, Sequence[float]]], caption: st
     for axes, (quantity, curves) in zip(row[0], panels.items(), strict=True):
         for index, (name, values) in enumerate(curves.items()):
             dashes = ["-", "--", "-.", ":"][index % 4]
-            axes.plot(range(1, len(values) + 1), values, dashes, label=name)
+            marker = "o" if len(values) < 10 else ""  # one value alone would draw no line
+            axes.plot(range(1, len(values) + 1), values, dashes, marker=marker, label=name)
         axes.set(xlabel="Epoch", ylabel=quantity)
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
         if "accuracy" in quantity.lower():
-            axes.yaxis.set_major_formatter(_percent)
+            axes.yaxis.set_major_formatter(percent_tick)
         axes.legend()
     show(figure, caption)
 
@@ -81,7 +88,7 @@ def show_curves(panels: Mapping[str, Mapping[str, Sequence[float]]], caption: st
 def show_confusion(
     labels: ArrayLike, predicted: ArrayLike, names: Sequence[str], caption: str
 ) -> None:
-    """Draw how often each true class was taken for each class. Class `i` is called `names[i]`."""
+    """Draw the confusion matrix: true classes against predicted classes. Class `i` is called `names[i]`."""
     from sklearn.metrics import ConfusionMatrixDisplay
 
     side = 2.2 + 0.4 * len(names)
