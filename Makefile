@@ -15,7 +15,7 @@ test: $(READY)
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 test-seeds: $(READY)
-	$(BIN)/pytest -n 2 --dist worksteal tests/lessons/test_lessons.py --seeds 0,1,2,3,4 $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal tests/lessons/seeds.py $(ARGS)
 
 test-mistakes: $(READY)
 	$(BIN)/pytest -n 2 --dist worksteal tests/lessons/planted_mistakes.py $(ARGS)

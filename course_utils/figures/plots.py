@@ -88,7 +88,7 @@ def show_curves(panels: Mapping[str, Mapping[str, Sequence[float]]], caption: st
 def show_confusion(
     labels: ArrayLike, predicted: ArrayLike, names: Sequence[str], caption: str
 ) -> None:
-    """Draw the confusion matrix: true classes against predicted classes. Class `i` is called `names[i]`."""
+    """Draw the confusion matrix. Class `i` is called `names[i]`."""
     from sklearn.metrics import ConfusionMatrixDisplay
 
     side = 2.2 + 0.4 * len(names)

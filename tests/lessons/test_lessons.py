@@ -1,29 +1,26 @@
-import pandas as pd
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
-from course_cli.files import cells_tagged, read_notebook
-from support.lessons import LESSONS, run_with_claims
+from course_cli.files import read_notebook
+from support.lessons import LESSONS, run_nbval, run_with_claims
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 
 
 @each_lesson
-def test_lesson(lesson, lesson_seed, tmp_path, record_property):
-    notebook = read_notebook(lesson)
-    if lesson_seed is not None:
-        (parameters,) = cells_tagged(notebook, "parameters")
-        parameters.source += f"\nseed = {lesson_seed}"
-    # The stored outputs belong to seed 0, so on other seeds only the claims count.
-    run = run_with_claims(notebook, lesson.stem, tmp_path, compare_outputs=not lesson_seed)
-    if (tmp_path / "results.csv").exists():
-        results = pd.read_csv(tmp_path / "results.csv", index_col=0)
-        record_property("scores", (lesson.stem, results["score"].to_dict()))
+def test_lesson(lesson, tmp_path):
+    run, scores = run_with_claims(read_notebook(lesson), lesson.stem, tmp_path)
     if run.returncode:
         pytest.fail(run.stdout, pytrace=False)
-
     assert [path.name for path in (tmp_path / "lesson").iterdir()] == [lesson.name]
-    if lesson != LESSONS[0]:
-        assert results.index[0] == "baseline" and list(results) == ["score", "low", "high"]
+    assert "results" in scores or lesson == LESSONS[0]
+
+
+def test_a_line_that_cpp_code_writes_fails_a_lesson(tmp_path):
+    source = "import os, time; os.write(2, b'E0000 from C++\\n'); time.sleep(0.5)"
+    notebook = new_notebook(cells=[new_code_cell(source, execution_count=1)])
+    run = run_nbval(notebook, "noisy", tmp_path, compare_outputs=True)
+    assert run.returncode and "Unexpected output fields from running code: {'stderr'}" in run.stdout
 
 
 @each_lesson
