@@ -4,10 +4,13 @@ from course_utils.datasets import (
     data_file,
     load_abalone,
     load_adult,
+    load_flights,
     load_heart,
+    load_houses,
     load_iris,
     load_penguins,
     load_sentence_polarity,
+    load_wildlife,
 )
 from course_utils.figures.diagrams import show_diagram
 from course_utils.figures.plots import (
@@ -61,10 +64,13 @@ __all__ = [
     "lesson_folder",
     "load_abalone",
     "load_adult",
+    "load_flights",
     "load_heart",
+    "load_houses",
     "load_iris",
     "load_penguins",
     "load_sentence_polarity",
+    "load_wildlife",
     "percent_tick",
     "progress",
     "read_table",
