@@ -19,6 +19,10 @@ def lessons_of(course: Path) -> list[Path]:
     return sorted(course.glob("notebooks/[0-9][0-9]_*.ipynb"))
 
 
+def projects_of(course: Path) -> list[Path]:
+    return sorted(course.glob("notebooks/projects/[!.]*.ipynb"))
+
+
 def pages_of(course: Path) -> list[Path]:
     """Return the files that lessons link to, which go wherever the lessons go."""
     candidates = [course / "README.md", course / "data" / "README.md", *course.glob("docs/**/*")]
