@@ -37,6 +37,7 @@ STILL_COLABS_OWN = """
 import keras as _keras, numpy as _numpy, tensorflow as _tensorflow, course_utils.colab as _colab
 for _library in (_keras, _numpy, _tensorflow):
     assert ".venv-colab" in _library.__file__, _library
+assert __import__("pip").__version__ == "24.1.2"
 assert int(__import__("chardet").__version__.split(".")[0]) >= 7
 assert "site-packages" in _colab.__file__ and not _colab.missing()
 """
