@@ -1,6 +1,6 @@
 """What Colab lacks. The first cell of every lesson calls this there, and nowhere else."""
 
-import importlib
+import importlib.util
 import subprocess
 import sys
 from importlib import metadata
@@ -16,6 +16,7 @@ NEEDED = [
     "clevercsv>=0.8",
     "regex",  # for clevercsv
     "python-calamine>=0.12",
+    "babel",
 ]
 
 
@@ -30,6 +31,11 @@ def missing() -> list[str]:
 
 def install_what_is_missing() -> None:
     """Install those requirements, and leave Colab's TensorFlow, Keras and NumPy alone."""
+    if not importlib.util.find_spec("tensorflow"):
+        raise RuntimeError(
+            "This runtime has no TensorFlow: Colab's TPU runtime does not include it. Choose a CPU "
+            "or GPU runtime under Runtime > Change runtime type, and run this cell again."
+        )
     if wanted := missing():
         print("Installing", ", ".join(Requirement(text).name for text in wanted), "...")
         # Without --no-deps, pip would replace Keras, and Colab would ask for a restart.

@@ -14,13 +14,11 @@ _SCRIPT = """\
 {source}
 
 def _main():
-    import gc, pathlib, pickle
+    import pathlib, pickle
 
-    gc.set_threshold(500_000)  # or it searches TensorFlow's modules again and again as they load
     here = pathlib.Path(__file__).parent
     result = {name}(*pickle.loads((here / "arguments").read_bytes()))
     (here / "result").write_bytes(pickle.dumps(result))
-    gc.freeze()  # and once more on the way out
 
 _main()
 """

@@ -2,7 +2,6 @@
 
 import atexit
 import functools
-import gc
 import math
 import os
 import shutil
@@ -19,19 +18,36 @@ from tqdm import tqdm
 
 from course_utils.figures.plots import use_course_style
 
+ENVIRONMENT = {
+    "TF_CPP_MIN_LOG_LEVEL": "2",
+    # On by default on some processors only, where it logs an error about types that it lacks.
+    "TF_ENABLE_ONEDNN_OPTS": "0",
+    # Or the first process takes all of a GPU's memory, and a second one finds none.
+    "TF_FORCE_GPU_ALLOW_GROWTH": "true",
+}
+_import_unfinished = False
+
 
 def setup(seed: int) -> None:
-    """Start TensorFlow quietly, seed every random generator, and set the look of the figures."""
+    """Start TensorFlow quietly, seed every random generator, and set the style of the figures."""
+    global _import_unfinished
     check_number("seed", seed, low=0, high=2**31 - 1)
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
-    # Keep freed memory for the next tensor: asking the system each time slows a large network.
-    os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
+    if _import_unfinished:
+        raise RuntimeError(
+            "The import of TensorFlow stopped before it finished, and cannot be repeated in this "
+            "kernel. Restart the kernel (on Colab: Runtime > Restart session), and run the cells "
+            "again from the top."
+        )
+    for name, value in ENVIRONMENT.items():
+        os.environ.setdefault(name, value)
     os.environ["COLUMNS"] = "100"  # or a model's summary takes the width of some terminal
-    with chatter_hidden(), _collector_paused():
+    _import_unfinished = True
+    with chatter_hidden():
         import keras
         import tensorflow as tf
 
         tf.config.list_physical_devices()
+    _import_unfinished = False
     tf.get_logger().setLevel("WARNING")
     keras.utils.set_random_seed(seed)
     np.set_printoptions(precision=3, suppress=True, floatmode="maxprec_equal")
@@ -55,19 +71,6 @@ def chatter_hidden() -> Iterator[None]:
         finally:
             os.dup2(real_stderr, 2)
             os.close(real_stderr)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Save a tenth of the import's time, which goes on searching new modules for garbage."""
-    first_import = "keras" not in sys.modules
-    gc.disable()
-    try:
-        yield
-    finally:
-        if first_import:  # later, this would keep a learner's old models in memory
-            gc.freeze()
-        gc.enable()
 
 
 def check_number(

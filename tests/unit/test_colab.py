@@ -57,6 +57,13 @@ def test_nothing_is_installed_where_nothing_is_missing(pip_calls):
     assert pip_calls == []
 
 
+def test_a_runtime_without_tensorflow_is_not_called_ready(pip_calls, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "tensorflow", None)
+    with pytest.raises(RuntimeError, match="Choose a CPU or GPU runtime"):
+        colab.install_what_is_missing()
+    assert pip_calls == [] and "ready" not in capsys.readouterr().out
+
+
 def test_on_colabs_versions_only_the_missing_and_broken_are_installed(pip_calls, monkeypatch):
     def version(name):
         try:

@@ -51,6 +51,22 @@ def test_a_senseless_parameter_is_named(value):
         cu.check_number("epochs", value, low=1)
 
 
+def test_a_start_that_was_interrupted_asks_for_a_restart(tmp_path):
+    (tmp_path / "keras.py").write_text("raise KeyboardInterrupt")
+    code = "import course_utils as cu\ntry: cu.setup(0)\nexcept KeyboardInterrupt: cu.setup(0)"
+    run = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert "Restart the kernel" in run.stderr.splitlines()[-1]
+
+
+def test_a_new_process_inherits_the_settings_that_share_a_gpu_and_keep_onednn_quiet(seeded):
+    def settings():
+        import os
+
+        return os.environ["TF_FORCE_GPU_ALLOW_GROWTH"], os.environ["TF_ENABLE_ONEDNN_OPTS"]
+
+    assert cu.in_new_process(settings) == ("true", "0")
+
+
 def test_a_failed_start_shows_what_was_hidden(capfd):
     with pytest.raises(ImportError) as failure, cu.chatter_hidden():
         subprocess.run(["sh", "-c", "echo no AVX here >&2"])
