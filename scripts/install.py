@@ -1,5 +1,10 @@
-"""Build `.venv` from the lock. The Makefile runs this, with whatever Python the machine has."""
+"""Build `.venv` from the lock. The Makefile runs this, with whatever Python the machine has.
 
+`install.py uv ARGUMENTS` runs uv with the package index that pip is configured to use.
+"""
+
+import ast
+import os
 import platform
 import shutil
 import subprocess
@@ -11,6 +16,12 @@ PLATFORMS = (("Linux", "x86_64"), ("Darwin", "arm64"))
 VENV = Path(".venv")
 PYTHON = str(VENV / "bin" / "python")
 LOCK = Path("requirements.lock")
+# uv does not read pip's configuration, so these settings are passed on.
+UV_VARIABLES = {
+    "index-url": "UV_DEFAULT_INDEX",
+    "trusted-host": "UV_INSECURE_HOST",
+    "cert": "SSL_CERT_FILE",
+}
 
 
 def works(*command: str) -> bool:
@@ -29,13 +40,24 @@ def run(*command: str, advice: str) -> None:
         sys.exit(f"\nThe set-up did not finish. {advice}")
 
 
+def pass_pips_settings_to_uv() -> None:
+    listing = subprocess.run([PYTHON, "-m", "pip", "config", "list"], capture_output=True).stdout
+    settings = dict(line.split("=", 1) for line in listing.decode().splitlines())
+    if "UV_INDEX_URL" in os.environ:  # the user has chosen an index for uv
+        return
+    for name, variable in UV_VARIABLES.items():
+        for section in (":env:", "install", "global"):  # pip's order of precedence
+            if value := settings.get(f"{section}.{name}"):
+                os.environ.setdefault(variable, ast.literal_eval(value).strip().replace("\n", " "))
+
+
 def create_environment() -> None:
     candidates = [sys.executable] + [f"python{version}" for version in VERSIONS]
     python = next(filter(is_supported, candidates), None)
     if python is None:
         sys.exit(
             f"The course needs Python 3.11, 3.12 or 3.13, not {platform.python_version()}.\n"
-            "Install one of them, and name it if need be: make lab PYTHON=/path/to/python3.12"
+            "Install one of them, and name it if necessary: make lab PYTHON=/path/to/python3.12"
         )
     advice = "On Debian or Ubuntu, install the python3-venv package and try again."
     run(python, "-m", "venv", "--clear", str(VENV), advice=advice)
@@ -50,7 +72,11 @@ def main() -> None:
         )
     if not (is_supported(PYTHON) and works(PYTHON, "-m", "pip", "--version")):
         create_environment()
-    advice = "Check the network and the free disk space (5 GB), then run the same command again."
+    advice = (
+        "Check the network and the free disk space (5 GB), then run the same command again.\n"
+        "If you install from a mirror, set it first: pip config set global.index-url ADDRESS"
+    )
+    pass_pips_settings_to_uv()
     if not works(PYTHON, "-m", "uv", "--version"):
         uv = next(line for line in LOCK.read_text().splitlines() if line.startswith("uv=="))
         run(PYTHON, "-m", "pip", "install", "--quiet", "--force-reinstall", uv, advice=advice)
@@ -64,4 +90,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    if sys.argv[1:2] == ["uv"]:
+        pass_pips_settings_to_uv()
+        sys.exit(subprocess.call([PYTHON, "-m", *sys.argv[1:]]))
     main()
