@@ -21,6 +21,10 @@ jobs:
         python: ["3.11", "3.12", "3.13"]
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # some tests open files that an earlier commit wrote
+      - name: Allow the network namespaces in which lesson 11's workers are tested
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 && unshare -rn true
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
@@ -35,9 +39,16 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        commands: ["make lock && make test", "make test-colab", "make test-seeds test-mistakes test-reruns"]
+        commands:
+          - make lock && make test
+          - make test-colab test-saved test-gpu
+          - make test-seeds test-mistakes test-reruns
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # some tests open files that an earlier commit wrote
+      - name: Allow the network namespaces in which lesson 11's workers are tested
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 && unshare -rn true
       - uses: actions/setup-python@v5
         with:
           python-version: "3.13"
