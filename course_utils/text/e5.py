@@ -1,11 +1,11 @@
 """The default encoder: its download, and its export as a SavedModel from strings to vectors."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from tqdm import tqdm
-
 from course_utils.text.cache import made_once
+from course_utils.text.downloads import from_hugging_face
 
 NAME = "intfloat/e5-small-v2"
 REVISION = "ffb93f3bd4047442299a41ebb6fa998a38507c52"
@@ -14,28 +14,13 @@ FILES = ["config.json", "tokenizer_config.json", "vocab.txt", "model.safetensors
 
 def pretrained_folder() -> str:
     """Return a folder with e5-small-v2's weights and vocabulary, for keras-hub's `from_preset`."""
-    return str(made_once(f"e5-small-v2-{REVISION[:8]}", _download))
+    download = partial(from_hugging_face, NAME, REVISION, FILES)
+    return str(made_once(f"e5-small-v2-{REVISION[:8]}", download))
 
 
 def saved_model_folder() -> Path:
     # Raise the last number whenever `_export` changes, so that old exports are not used.
     return made_once(f"e5-small-v2-{REVISION[:8]}-export-2", _export)
-
-
-def _download(folder: Path) -> None:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-
-    try:
-        # With no network this fails at once, where the download would retry for half a minute.
-        get_hf_file_metadata(hf_hub_url(NAME, FILES[0], revision=REVISION), timeout=10)
-        for file in FILES:
-            hf_hub_download(NAME, file, revision=REVISION, local_dir=folder, tqdm_class=tqdm)
-    except Exception as error:  # the hub and its HTTP client share no narrower class
-        raise ConnectionError(
-            f"The encoder {NAME} (133 MB) is not in {folder.parent}, and the download from "
-            "Hugging Face failed. Connect to the internet and run this cell again, or copy that "
-            f"folder from a machine that has run the lesson. The cause: {error}"
-        ) from None
 
 
 def _export(folder: Path) -> None:

@@ -1,20 +1,17 @@
 """Find a sentence encoder, and run it on many sentences."""
 
 import functools
-import os
-import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 from tqdm import tqdm
 
-from course_utils.session import progress, scratch_folder
-from course_utils.text import batching, cache, e5
+from course_utils.session import progress
+from course_utils.text import batching, cache, downloads, e5
 
 BATCHES_PER_FILE = 64  # the most work that an interruption can lose
 
@@ -29,7 +26,8 @@ def encoder_handle(name: str | Path = e5.NAME) -> str:
     if name == e5.NAME:
         folder = e5.saved_model_folder()
     elif name.startswith(("https://", "http://")):
-        folder = cache.made_once(cache.text_key(name)[:16], functools.partial(_download, name))
+        download = functools.partial(downloads.from_tf_hub, name)
+        folder = cache.made_once(cache.text_key(name)[:16], download)
     else:
         folder = Path(name).expanduser().resolve()
     if not (folder / "saved_model.pb").is_file():
@@ -46,6 +44,9 @@ def encode(handle: str | Path, sentences: Iterable[str]) -> np.ndarray:
     """Return one vector a sentence, in the order given. Vectors are cached by encoder and text."""
     if isinstance(sentences, str):
         raise TypeError("Pass a list of sentences, even for one: encode(handle, [sentence]).")
+    if isinstance(sentences, Mapping) or getattr(sentences, "ndim", 1) != 1:
+        # A loop over a table would give the names of its columns.
+        raise TypeError('Pass one column of sentences, not a table: encode(handle, table["text"]).')
     sentences = list(sentences)
     for row, sentence in enumerate(sentences):
         if not isinstance(sentence, str):
@@ -75,21 +76,6 @@ def _gather(batches: Iterable[dict], bar: tqdm) -> dict[str, np.ndarray]:
         vectors |= batch
         bar.update(len(batch))
     return vectors
-
-
-def _download(address: str, folder: Path) -> None:
-    import tensorflow_hub as hub
-
-    # The hub's own cache trusts any folder that is not empty, so it gets a new one each time.
-    settings = {"TFHUB_CACHE_DIR": str(scratch_folder()), "TFHUB_DOWNLOAD_PROGRESS": "1"}
-    try:
-        with patch.dict(os.environ, settings):
-            shutil.move(hub.resolve(address), folder)
-    except OSError as error:
-        raise ConnectionError(
-            f"The encoder {address} is not in {folder.parent}, and its download failed. Check "
-            f"the address and your connection, or give a SavedModel's folder. The cause: {error}"
-        ) from None
 
 
 @functools.lru_cache(maxsize=1)

@@ -3,10 +3,13 @@
 import functools
 import http.server
 import json
+import os
 import shutil
 import socket
+import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +17,7 @@ import pandas as pd
 import pytest
 
 from course_utils import in_new_process
-from course_utils.text import batching, cache, e5, encode, encoder_handle, encoders
+from course_utils.text import batching, cache, downloads, e5, encode, encoder_handle, encoders
 
 pytestmark = pytest.mark.usefixtures("seeded")
 SENTENCES = ["a long, slow and rather dull film", "fine", "", "fine", "naïve", "fine "]
@@ -31,6 +34,55 @@ def closed_address():
     with socket.socket() as ours:  # bound, so nobody else has the port, but not listening
         ours.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{ours.getsockname()[1]}"
+
+
+@pytest.fixture
+def site(tmp_path):
+    """A local server for the files in `site.folder`. It refuses its first `site.busy` requests."""
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def send_head(self):
+            if server.busy:
+                server.busy -= 1
+                return self.send_error(429)
+            return super().send_head()
+
+        def end_headers(self):
+            self.send_header("X-Repo-Commit", e5.REVISION)  # Hugging Face's client needs these two
+            self.send_header("ETag", "1")
+            super().end_headers()
+
+    handler = functools.partial(Handler, directory=tmp_path / "site")
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        server.folder, server.busy = tmp_path / "site", 0
+        server.address = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def hugging_face_at(monkeypatch):
+    import huggingface_hub
+
+    def redirect(address):
+        for name in ("hf_hub_url", "hf_hub_download"):
+            function = functools.partial(getattr(huggingface_hub, name), endpoint=address)
+            monkeypatch.setattr(huggingface_hub, name, function)
+
+    return redirect
+
+
+@contextmanager
+def read_only(folder):
+    for path in [folder, *folder.rglob("*")]:
+        path.chmod(0o555)
+    user = os.geteuid()
+    os.seteuid(user or 65534)  # root may write anywhere, so it acts as the user "nobody"
+    try:
+        yield
+    finally:
+        os.seteuid(user)
 
 
 def save_tiny_encoder(folder, scale=1.0):
@@ -116,38 +168,105 @@ def test_packing_places_each_sentence_once_and_wastes_little():
     assert counts.sum() > 0.95 * room * len(batches)
 
 
-def test_the_real_encoder_needs_no_network_the_second_time(monkeypatch):
+def test_the_real_encoder_needs_no_network_the_second_time(closed_address, hugging_face_at):
     handle = encoder_handle()
-    monkeypatch.setattr(e5, "_download", lambda folder: pytest.fail("downloaded again"))
+    hugging_face_at(closed_address)
     assert encoder_handle() == handle and Path(e5.pretrained_folder(), "vocab.txt").is_file()
 
 
-def test_no_network_and_no_cache_says_what_to_do(empty_cache, closed_address, monkeypatch):
-    import huggingface_hub
-
-    url = functools.partial(huggingface_hub.hf_hub_url, endpoint=closed_address)
-    monkeypatch.setattr(huggingface_hub, "hf_hub_url", url)
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: pytest.fail("slow"))
-    with pytest.raises(ConnectionError, match="e5-small-v2.*Connect to the internet"):
+def test_no_network_and_no_cache_says_at_once_what_to_do(
+    empty_cache, closed_address, hugging_face_at, monkeypatch
+):
+    hugging_face_at(closed_address)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *_, **__: pytest.fail("slow"))
+    with pytest.raises(ConnectionError, match="e5-small-v2.*Check your internet connection"):
         encoder_handle()
     with pytest.raises(ConnectionError, match="Check the address and your connection"):
         encoder_handle(f"{closed_address}/encoder/1")
 
 
-def test_a_web_handle_is_downloaded_once_and_again_when_gutted(tiny, tmp_path):
+def test_a_busy_hugging_face_is_asked_again(empty_cache, site, hugging_face_at):
+    published = site.folder / e5.NAME / "resolve" / e5.REVISION
+    published.mkdir(parents=True)
+    for name in e5.FILES:
+        (published / name).write_text(name)
+    hugging_face_at(site.address)
+    site.busy = 3
+    folder = Path(e5.pretrained_folder())
+    assert site.busy == 0 and cache.checksum(folder) == cache.checksum(published)
+
+
+def test_a_busy_tf_hub_is_asked_again_but_not_for_ever(tiny, site, monkeypatch):
+    shutil.make_archive(site.folder / "encoder", "gztar", tiny)
+    monkeypatch.setattr(downloads, "PAUSES", (0, 0))
+    monkeypatch.setenv("TFHUB_CACHE_DIR", "the user's own")
+    site.busy = 5
+    with pytest.raises(ConnectionError, match="the server is busy.*Error 429"):
+        encoder_handle(f"{site.address}/encoder.tar.gz")
+    assert site.busy == 2
+    assert encode(f"{site.address}/encoder.tar.gz", ["four"]).tolist() == [[4]]
+    assert os.environ["TFHUB_CACHE_DIR"] == "the user's own"
+
+
+def test_a_web_handle_is_downloaded_once_and_again_when_gutted(tiny, site):
     import tensorflow_hub as hub
 
-    shutil.make_archive(tmp_path / "site" / "encoder", "gztar", tiny)
-    files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path / "site")
-    with http.server.HTTPServer(("127.0.0.1", 0), files) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}/encoder.tar.gz"
-        try:
-            shutil.rmtree(Path(encoder_handle(address), "variables"))
-            assert hub.load(encoder_handle(address))(["four"]).numpy().tolist() == [[4]]
-        finally:
-            server.shutdown()
+    shutil.make_archive(site.folder / "encoder", "gztar", tiny)
+    address = f"{site.address}/encoder.tar.gz"
+    shutil.rmtree(Path(encoder_handle(address), "variables"))
+    assert hub.load(encoder_handle(address))(["four"]).numpy().tolist() == [[4]]
+    shutil.rmtree(site.folder)
     assert encode(address, SENTENCES).tolist() == lengths(SENTENCES)
+
+
+@pytest.fixture
+def first_cache(closed_address, hugging_face_at, monkeypatch):
+    """A cache that version 0.1.0 wrote, with a few bytes in place of each model file. Offline."""
+    with tempfile.TemporaryDirectory() as folder:  # unlike `tmp_path`, "nobody" can reach it
+        shutil.unpack_archive(Path(__file__).with_name("test_text_cache_0.1.0.zip"), folder)
+        monkeypatch.setenv("COURSE_CACHE", folder)
+        hugging_face_at(closed_address)
+        import tensorflow_text  # noqa: F401  (before any test changes the user)
+
+        yield Path(folder).resolve()
+
+
+def assert_first_cache_is_used(folder):
+    assert Path(e5.pretrained_folder()).parent == folder / "models"
+    assert encode(encoder_handle(), ["naïve", "fine"]).tolist() == [[3, 4], [1, 2]]
+
+
+def test_a_cache_of_the_first_version_works_offline_with_its_vectors(first_cache):
+    assert_first_cache_is_used(first_cache)
+
+
+def test_files_that_a_desktop_adds_change_nothing(first_cache):
+    for folder in filter(Path.is_dir, list(first_cache.rglob("*"))):
+        for name in (".DS_Store", "._vocab.txt", "._0.npz", "Thumbs.db", "a.txt:Zone.Identifier"):
+            (folder / name).write_text("added")
+    assert_first_cache_is_used(first_cache)
+
+
+def test_a_read_only_cache_works(first_cache, monkeypatch):
+    import tensorflow as tf
+
+    for lock in first_cache.glob("models/*.lock"):
+        lock.unlink()
+    with read_only(first_cache):
+        assert_first_cache_is_used(first_cache)
+        monkeypatch.setattr(encoders, "_load", lambda *_: lambda texts: tf.ones([len(texts), 2]))
+        assert encode(encoder_handle(), ["new", "fine"]).tolist() == [[1, 1], [1, 2]]
+        with pytest.raises(PermissionError, match="not writable.*COURSE_CACHE"):
+            cache.made_once("another", Path.mkdir)
+
+
+def test_a_changed_model_is_kept_until_its_successor_is_complete(first_cache):
+    folder = Path(e5.pretrained_folder())
+    (folder / "notes.txt").write_text("added")
+    with pytest.raises(ConnectionError, match="no complete copy"):
+        e5.pretrained_folder()
+    (folder / "notes.txt").unlink()
+    assert_first_cache_is_used(first_cache)
 
 
 def test_an_unknown_encoder_is_told_what_is_accepted():
@@ -166,6 +285,12 @@ def test_only_strings_are_encoded(tiny):
         encode(tiny, "one sentence")
     with pytest.raises(TypeError, match="Sentence 1 is nan"):
         encode(tiny, ["fine", np.nan])
+
+
+@pytest.mark.parametrize("table", [dict, pd.DataFrame, lambda t: pd.DataFrame(t).to_numpy()])
+def test_a_table_is_refused(table):
+    with pytest.raises(TypeError, match="one column of sentences"):
+        encode(e5.NAME, table({"review": ["fine", "dull"]}))
 
 
 def test_each_text_is_encoded_once(tiny, encoded):

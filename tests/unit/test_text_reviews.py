@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,6 +20,18 @@ def glue(tmp_path):
     (tmp_path / "dev.tsv").write_text(dev, "utf-8")
     (tmp_path / "test.tsv").write_text("index\tsentence\n0\tno label \n")
     return tmp_path
+
+
+def write_corpus(folder, sentences, labels):
+    rows = pd.DataFrame({"sentence": sentences, "label": labels})
+    for name in ("train.tsv", "dev.tsv"):
+        rows.to_csv(folder / name, sep="\t", index=False)
+    return folder
+
+
+def random_texts(lengths):
+    generator = np.random.default_rng(0)
+    return [" ".join(f"w{n}" for n in generator.integers(9999, size=size)) for size in lengths]
 
 
 def test_polarity_is_split_without_overlap_whatever_the_number_of_training_rows():
@@ -53,13 +67,93 @@ def test_sst2_from_tfds_equals_the_same_files_in_a_folder(glue, seeded, monkeypa
         assert got.to_dict("list") == wanted.to_dict("list")
 
 
+def test_a_failed_download_of_sst2_says_what_to_do(tmp_path, seeded, monkeypatch):
+    import tensorflow_datasets as tfds
+
+    def fail(*_):
+        raise tfds.download.DownloadError("HTTP code: 503")
+
+    monkeypatch.setenv("COURSE_CACHE", str(tmp_path))
+    monkeypatch.setattr(tfds.core.utils.gcs_utils, "_is_gcs_disabled", True)
+    monkeypatch.setattr(tfds.download.DownloadManager, "download_and_extract", fail)
+    with pytest.raises(ConnectionError, match="internet connection.*set `corpus` to.*503"):
+        load_reviews("sst2", 500, 0)
+
+
+def test_validation_rows_are_a_random_sample_unless_the_rows_overlap(tmp_path):
+    labels = np.arange(2000) % 5 == 0  # the rarer class is the longer one
+    write_corpus(tmp_path, random_texts(np.where(labels, 40, 10)), labels.astype(int))
+    train, validation, _ = load_reviews(tmp_path, 2000, 0)
+    assert len(train) + len(validation) == 2000 and abs(validation["label"].mean() - 0.2) < 0.07
+
+
+def test_no_copy_of_a_validation_row_is_a_training_row(tmp_path):
+    write_corpus(tmp_path, random_texts([2, 9] * 100) * 3, [0, 1] * 300)
+    train, validation, _ = load_reviews(tmp_path, 2000, 0)
+    assert len(validation) == 61 and len(train) == 600 - 3 * 61
+    assert not train["sentence"].isin(validation["sentence"]).any()
+
+
+def test_long_texts_need_little_memory(tmp_path):
+    write_corpus(tmp_path, random_texts([300] * 200), [0, 1] * 100)
+    tracemalloc.start()
+    load_reviews(tmp_path, 1000, 0)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 50 * (tmp_path / "train.tsv").stat().st_size
+
+
 @pytest.mark.parametrize(
-    "content", [b"", b"text\tlabel\nfine\t1\n", b"sentence\tlabel\nfine\tgood\n", b"\xff\xfe\xff"]
+    "review", ["Netflixで見た。とても面白い", "这部电影很好看", "Отличный фильм"]
 )
-def test_a_bad_file_is_named(glue, content):
+def test_another_script_needs_another_encoder(tmp_path, review):
+    write_corpus(tmp_path, [f"{review} {n}" for n in range(200)], [0, 1] * 100)
+    with pytest.raises(ValueError, match=f"reads English only.*train.tsv.*{review}"):
+        load_reviews(tmp_path, 500, 0)
+    assert len(load_reviews(tmp_path, 500, 0, encoder="a/multilingual/model")[2]) == 200
+
+
+def test_english_may_have_accents_symbols_and_a_few_other_rows(tmp_path):
+    reviews = ["Déjà vu, a naïve cliché", "10/10 🎬", "Like Kurosawa's 羅生門, but longer"] * 3
+    sentences = [f"{review} {n}" for n in range(20) for review in [*reviews, "面白い"]]
+    assert len(load_reviews(write_corpus(tmp_path, sentences, [0, 1] * 100), 500, 0)[2]) == 200
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\ufeffsentence\tlabel\r\nfine\t1\r\ndull\t0\r\n",
+        " Sentence\tLABEL \nfine\t 1\n\n\t\ndull\t0.0\n",
+        "label\tid\tsentence\t\n1\t7\tfine\t\n0\t8\tdull\t\n",
+    ],
+)
+def test_a_file_from_a_spreadsheet_is_read(glue, content):
+    (glue / "dev.tsv").write_bytes(content.encode())
+    test = load_reviews(glue, 500, 0)[2]
+    assert test.to_dict("list") == {"sentence": ["fine", "dull"], "label": [1, 0]}
+
+
+@pytest.mark.parametrize(
+    "content, cause",
+    [
+        (b"", "not a tab-separated table"),
+        (b"\xff\xfe\xff", "UTF-8"),
+        (b"text\tlabel\nfine\t1\n", "It has .'text', 'label'."),
+        (b"sentence\tlabel\nfine\tgood\n", "'fine' has the label 'good'"),
+        (b"sentence\tlabel\nfine\t1\nno tab 0\n", "'no tab 0' has the label ''"),
+        (b"sentence\tlabel\na\ttab\t1\nb\ttab\t0\n", "line 2"),
+        (b"sentence\tlabel\nfine\t1\n", "both labels"),
+    ],
+)
+def test_a_bad_file_is_named_with_the_cause(glue, content, cause):
     (glue / "dev.tsv").write_bytes(content)
-    with pytest.raises(ValueError, match="dev.tsv"):
+    with pytest.raises(ValueError, match=f"dev.tsv.*{cause}"):
         load_reviews(glue, 500, 0)
+
+
+def test_a_corpus_that_is_too_small_to_split_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="Add more different sentences"):
+        load_reviews(write_corpus(tmp_path, ["fine", "dull"] * 50, [1, 0] * 50), 500, 0)
 
 
 def test_a_bad_parameter_is_told_what_is_accepted():
