@@ -34,6 +34,7 @@ class PalmerPenguins(tfds.core.GeneratorBasedBuilder):
             builder=self,
             description="Adult penguins measured near Palmer Station, Antarctica, 2007 to 2009.",
             features=tfds.features.FeaturesDict(features),
+            supervised_keys=({name: name for name in MEASUREMENTS}, "species"),
         )
 
     def _split_generators(self, dl_manager: tfds.download.DownloadManager) -> dict[str, Iterator]:
