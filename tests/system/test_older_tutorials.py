@@ -1,6 +1,7 @@
 """Run the look-up page: old code gives the quoted message, and its replacement works."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -30,6 +31,9 @@ def handle(tmp_path_factory):
 @pytest.mark.parametrize("section", SECTIONS, ids=lambda text: text.splitlines()[0])
 def test_section(section, handle, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # With a GPU in this list, Keras compiles with XLA.
+    gpu = SimpleNamespace(device_type="GPU")
+    monkeypatch.setattr("tensorflow.config.list_physical_devices", lambda kind=None: [gpu])
     names = {"handle": handle}
     exec(blocks(INTRODUCTION, "python")[0], names)
     # A fault of installation has no old code: this environment cannot show it.
