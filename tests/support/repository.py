@@ -13,7 +13,11 @@ def run(*command, **options):
 
 
 def copy_repository(folder):
-    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "__pycache__", "dist"))
+    listing = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in listing.split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
     author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
     run("git", "init", "--initial-branch=main", cwd=folder)
     run("git", "add", ".", cwd=folder)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -11,10 +10,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from course_utils.paths import NOTEBOOKS
+from support.browser import BROWSER, needs_browser
 
 LESSON = "00_start_here.ipynb"
-BROWSER = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
-pytestmark = pytest.mark.skipif(not BROWSER, reason="needs chromium or google-chrome on PATH")
+pytestmark = needs_browser
 
 
 @pytest.fixture
@@ -54,7 +53,7 @@ def test_a_lesson_runs_shows_a_figure_and_answers(lesson_url):
         page.get_by_role("menuitem", name="Run", exact=True).click()
         page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
         expect(page.locator(".jp-OutputArea", has_text="The gradient is None")).to_be_visible()
-        expect(page.locator(".jp-OutputArea img")).to_be_visible()
+        expect(page.locator(".jp-OutputArea img").first).to_be_visible()
 
         cell = page.locator(".jp-CodeCell", has_text="exercises.centring.check")
         expect(cell).to_contain_text("Not tried yet")
