@@ -1,30 +1,50 @@
 PYTHON ?= python3
 COLAB_PYTHON ?= 3.13
 BIN := .venv/bin
+UV := $(PYTHON) scripts/install.py uv
+PYTEST := $(BIN)/pytest -n 2 --dist worksteal
 # Written last, so an interrupted install is taken up again by the next call.
 READY := .venv/.ready
 
-.PHONY: lab test test-seeds test-mistakes test-reruns test-colab bench lint lock
+.PHONY: lab check update lab-source site bench lint lock
+.PHONY: test test-seeds test-mistakes test-reruns test-saved test-gpu test-colab
 
-# In a container the only user is often root, whom JupyterLab would turn away.
 lab: $(READY)
-	$(BIN)/jupyter lab --ip=127.0.0.1 --allow-root \
-		--LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb $(ARGS)
+	@$(BIN)/course lab my-course $(ARGS)
+
+check: $(READY)
+	@$(BIN)/course check my-course $(ARGS)
+
+update: $(READY)
+	@$(BIN)/course update my-course
+
+# For contributors: the notebooks that git tracks.
+lab-source: $(READY)
+	$(BIN)/jupyter lab --ip=127.0.0.1 --allow-root --LabApp.default_url=/lab/tree/notebooks $(ARGS)
+
+site: $(READY)
+	$(BIN)/course export site --edition html --overwrite
 
 test: $(READY)
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
 
 test-seeds: $(READY)
-	$(BIN)/pytest -n 2 --dist worksteal tests/lessons/seeds.py $(ARGS)
+	$(PYTEST) tests/lessons/seeds.py $(ARGS)
 
 test-mistakes: $(READY)
-	$(BIN)/pytest -n 2 --dist worksteal tests/lessons/planted_mistakes.py $(ARGS)
+	$(PYTEST) tests/lessons/planted_mistakes.py $(ARGS)
 
 test-reruns: $(READY)
-	$(BIN)/pytest -n 2 --dist worksteal tests/lessons/reruns.py $(ARGS)
+	$(PYTEST) tests/lessons/reruns.py $(ARGS)
+
+test-saved: $(READY)
+	$(PYTEST) tests/lessons/saved.py $(ARGS)
+
+test-gpu: $(READY)
+	$(PYTEST) tests/lessons/faked_gpu.py $(ARGS)
 
 test-colab: $(READY) .venv-colab/.ready
-	$(BIN)/pytest -n 2 --dist worksteal tests/system/colab/imitation.py $(ARGS)
+	$(PYTEST) tests/system/colab/imitation.py $(ARGS)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/run.py $(ARGS)
@@ -35,7 +55,7 @@ lint: $(READY)
 	$(BIN)/mypy
 
 lock: $(READY)
-	$(BIN)/uv pip compile pyproject.toml --group dev --universal --python-version 3.11 --upgrade \
+	$(UV) pip compile pyproject.toml --group dev --universal --python-version 3.11 --upgrade \
 		--no-header --no-annotate --quiet --output-file requirements.lock
 
 $(READY): requirements.lock pyproject.toml
@@ -44,6 +64,6 @@ $(READY): requirements.lock pyproject.toml
 	@touch $@
 
 .venv-colab/.ready: tests/system/colab/requirements.txt | $(READY)
-	$(BIN)/uv venv --clear --python $(COLAB_PYTHON) .venv-colab
-	$(BIN)/uv pip install --python .venv-colab --compile-bytecode -r $<
+	$(UV) venv --clear --python $(COLAB_PYTHON) .venv-colab
+	$(UV) pip install --python .venv-colab --compile-bytecode -r $<
 	@touch $@

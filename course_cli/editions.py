@@ -1,90 +1,79 @@
-"""The editions that `course export` writes. Each function returns the content of one file."""
+"""The folder of an exported edition: built beside its place, and put there once it is complete."""
 
-import ast
-import importlib
-import re
-from collections.abc import Collection
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
-from bs4 import BeautifulSoup
-from nbconvert import HTMLExporter
-from nbconvert.preprocessors import ClearOutputPreprocessor
-from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell, new_notebook
+from course_cli import files, saved, writing
+from course_cli.errors import Refused
 
-import course_utils
-from course_cli.errors import Failed
-from course_cli.files import cells_tagged, notebook_bytes, read_notebook
-from course_cli.running import execute
-from course_utils.exercises import Exercise
+# A hash of each exported file, by which a later export knows whether anyone has worked there.
+MANIFEST = ".exported.json"
 
 
-def for_students(lesson: Path) -> bytes:
-    """The lesson without its outputs."""
-    notebook, _ = ClearOutputPreprocessor().preprocess(read_notebook(lesson), {})
-    return notebook_bytes(notebook)
+def check_folder(folder: Path, course: Path, notebooks: Sequence[Path], overwrite: bool) -> None:
+    """Refuse a folder that would replace an input of the export, or become one."""
+    real = folder.resolve()
+    inputs = [*notebooks, *files.notebooks_of(course), *files.pages_of(course)]
+    if any(real.is_relative_to((course / name).resolve()) for name in ("docs", "notebooks")):
+        raise Refused(f"{folder} is inside the course's docs/ or notebooks/. Export elsewhere.")
+    if any(path.resolve().is_relative_to(real) for path in inputs):
+        raise Refused(f"{folder} holds files that are to be exported. Export elsewhere.")
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise Refused(f"{folder} exists, and is not a folder.")
+    if folder.exists() and not overwrite:
+        raise Refused(f"{folder} exists, and may hold someone's work. Add --overwrite.")
+    for notebook in notebooks:
+        if writing.is_one_of(folder / files.place_of(notebook), inputs):
+            raise Refused(
+                f"{folder / files.place_of(notebook)} is a link to an input of the export."
+            )
 
 
-def with_solutions(lesson: Path) -> bytes:
-    """The lesson with a solution in place of each starter, run from top to bottom."""
-    notebook = read_notebook(lesson)
-    for cell in cells_tagged(notebook, "exercise"):
-        _fill_in(cell, lesson)
-    done = execute(notebook, lesson.stem)
-    for cell in cells_tagged(done, "exercise"):
-        feedback = "".join(output.get("text", "") for output in cell.outputs)
-        if "✓ Right." not in feedback:
-            raise Failed(f"{lesson.stem}: a solution fails its check.\n{cell.source}\n{feedback}")
-    return notebook_bytes(done)
-
-
-def _fill_in(cell: NotebookNode, lesson: Path) -> None:
-    course_utils.setup(0)  # the exercises import TensorFlow, and this keeps it quiet
-    try:
-        module = importlib.import_module(f"course_utils.exercises.{lesson.stem.partition('_')[2]}")
-        exercises = [item for item in vars(module).values() if isinstance(item, Exercise)]
-        (starter,) = (n for n in ast.parse(cell.source).body if isinstance(n, ast.FunctionDef))
-        (solution,) = (e.source for e in exercises if e.model_answer.__name__ == starter.name)
-    except (ModuleNotFoundError, SyntaxError, ValueError) as error:
-        problem = "course_utils.exercises has no solution for this cell"
-        raise Failed(f"{lesson.stem}: {problem}.\n{cell.source}") from error
-    lines = cell.source.split("\n")
-    first = min([starter.lineno, *(line.lineno for line in starter.decorator_list)]) - 1
-    last = starter.end_lineno or len(lines)
-    while last < len(lines) and lines[last].startswith(" "):  # comments that end the body
-        last += 1
-    cell.source = "\n".join([*lines[:first], solution.rstrip(), *lines[last:]])
-
-
-def as_html(source: Path, exported: Collection[Path]) -> bytes:
-    """A lesson or a Markdown page as a web page. Links to `exported` files go to their pages."""
-    if source.suffix == ".ipynb":
-        notebook = read_notebook(source)
-    else:
-        notebook = new_notebook(cells=[new_markdown_cell(source.read_text("utf-8"))])
-    exporter = HTMLExporter(exclude_input_prompt=True, exclude_output_prompt=True)
-    exporter.log.setLevel("ERROR")  # it reports the alt texts that we put back below
-    html, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": source.stem}})
-    page = BeautifulSoup(html, "html.parser")
-
-    for link in page.select("a[href]"):
-        address = urlsplit(str(link["href"]))
-        if not address.netloc and (source.parent / unquote(address.path)).resolve() in exported:
-            path = re.sub(r"\.(ipynb|md)$", ".html", address.path)
-            link["href"] = address._replace(path=path).geturl()
-    # nbconvert names a section as Jupyter does. Links into docs/ use GitHub's name for it.
-    for heading in page.select("h1, h2, h3, h4"):
-        name = re.sub(r"[^\w -]", "", heading.get_text().lower()).replace(" ", "-")
-        heading.insert_before(page.new_tag("a", id=name))
-    # nbconvert's template drops the alt text of an output.
-    alt_texts = {
-        "".join(output.data["image/png"].split()): output.metadata["image/png"].get("alt")
-        for cell in notebook.cells
-        for output in cell.get("outputs", [])
-        if "image/png" in output.get("metadata", {})
+def earlier_notebooks(folder: Path) -> dict[Path, dict]:
+    """Return the notebooks that are still as an earlier export wrote them."""
+    manifest = _manifest(folder)
+    return {
+        files.place_of(path): saved.read(path)
+        for path in files.notebooks_of(folder)
+        if manifest.get(files.place_of(path).as_posix()) == _hash(path)
     }
-    for image in page.select("img[src]"):
-        if alt := alt_texts.get(str(image["src"]).partition(",")[2].strip()):
-            image["alt"] = alt
-    return page.encode()
+
+
+@contextmanager
+def replacing(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder, which replaces `folder` if the block ends without an error."""
+    folder = folder.resolve()
+    with writing.draft_folder(folder) as draft:
+        yield draft
+        writing.write_file(draft / MANIFEST, json.dumps(_hashes(draft), indent=1).encode())
+        if not folder.exists():
+            draft.rename(folder)
+            return
+        names = writing.numbered(folder.with_name(f"{folder.name}-earlier"))
+        earlier = folder.rename(next(name for name in names if not os.path.lexists(name)))
+        draft.rename(folder)
+    if _hashes(earlier).items() <= _manifest(earlier).items():
+        shutil.rmtree(earlier)
+    else:
+        print(f"{folder} held changed or added files, so it was moved to {earlier}.")
+
+
+def _manifest(folder: Path) -> dict[str, str]:
+    try:
+        return json.loads((folder / MANIFEST).read_bytes())
+    except (FileNotFoundError, ValueError):
+        return {}
+
+
+def _hashes(folder: Path) -> dict[str, str]:
+    paths = (path for path in folder.rglob("*") if path.is_file() and path != folder / MANIFEST)
+    return {path.relative_to(folder).as_posix(): _hash(path) for path in sorted(paths)}
+
+
+def _hash(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -4,14 +4,15 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from course_cli import files
+from nbformat.v4 import new_code_cell
+
+from course_cli import colab_cell, files, writing
 from course_cli.errors import Failed, Refused
 
 COLAB = "https://colab.research.google.com"
 BADGE = r"\[!\[Open in Colab\]\([^)]*\)\]\([^)]*\)"
-SOURCE_LINE = re.compile(r'(?m)^( +repository = )"[^"\n]*"$')
 README_BLOCK = re.compile(r"(?s)(<!-- colab -->).*?(<!-- /colab -->)")
-TABLE_LINK = re.compile(r"(?m)^\|.*?\]\(notebooks/([^)/]+\.ipynb)\)")
+TABLE_LINK = re.compile(r"(?m)^\|.*?\]\((notebooks/[^)]+\.ipynb)\)")
 
 
 @dataclass(frozen=True)
@@ -44,41 +45,38 @@ class Address:
     def install_source(self) -> str:
         return f"git+{self.url}@{self.branch}"
 
-    def badge(self, lesson: str) -> str:
-        """Return the lesson's badge, or nothing: GitHub is the one host that Colab opens."""
+    def badge(self, place: Path) -> str:
+        """Return a notebook's badge, or nothing: GitHub is the one host that Colab opens."""
         if not self.on_github:
             return ""
         repository = self.url.removeprefix("https://github.com/").removesuffix(".git")
-        link = f"{COLAB}/github/{repository}/blob/{self.branch}/notebooks/{lesson}"
+        link = f"{COLAB}/github/{repository}/blob/{self.branch}/{place.as_posix()}"
         return f"[![Open in Colab]({COLAB}/assets/colab-badge.svg)]({link})"
 
 
 def publish(course: Path, address: Address) -> None:
-    """Rewrite the lessons and the README, once it is known that all of them can be rewritten."""
-    lessons, readme = files.lessons_of(course), course / "README.md"
-    contents = {lesson: _published_lesson(lesson, address) for lesson in lessons}
-    contents[readme] = _published_readme(readme, lessons[0].name, address)
-    for path in contents:
-        files.check_writable(path)
-    for path, content in contents.items():
-        files.write_file(path, content)
+    """Rewrite all of the lessons, the projects and the README, or none of them."""
+    notebooks, readme = files.notebooks_of(course), course / "README.md"
+    contents = {path: _published_notebook(path, address) for path in notebooks}
+    contents[readme] = _published_readme(readme, files.place_of(notebooks[0]), address)
+    writing.replace_all(contents)
 
 
-def _published_lesson(lesson: Path, address: Address) -> bytes:
-    notebook = files.read_notebook(lesson)
-    cells = files.cells_tagged(notebook, "colab")
-    if not (cells and SOURCE_LINE.search(cells[0].source)):
-        raise Failed(f"{lesson.name} lacks the cell tagged `colab`. Copy it from another lesson.")
-    cells[0].source = SOURCE_LINE.sub(rf'\1"{address.install_source}"', cells[0].source)
-    title = notebook.cells[0]
-    if title.cell_type != "markdown":
-        raise Failed(f"{lesson.name} must begin with a Markdown cell, for its title and badge.")
+def _published_notebook(path: Path, address: Address) -> bytes:
+    notebook = files.read_notebook(path)
+    if not notebook.cells or notebook.cells[0].cell_type != "markdown":
+        raise Failed(f"{path.name} must begin with a Markdown cell, for its title and badge.")
+    if not files.cells_tagged(notebook, "colab"):
+        metadata = {"tags": ["colab"], "jupyter": {"source_hidden": True}}
+        notebook.cells.insert(1, new_code_cell(metadata=metadata))
+    colab_cell.write_into(notebook, address.install_source)
+    title, badge = notebook.cells[0], address.badge(files.place_of(path))
     heading, newline, rest = re.sub(rf"\n\n{BADGE}", "", title.source).partition("\n")
-    title.source = f"{heading}\n\n{address.badge(lesson.name)}".rstrip() + newline + rest
+    title.source = f"{heading}\n\n{badge}".rstrip() + newline + rest
     return files.notebook_bytes(notebook)
 
 
-def _published_readme(readme: Path, first_lesson: str, address: Address) -> bytes:
+def _published_readme(readme: Path, first_lesson: Path, address: Address) -> bytes:
     text = re.sub(rf" {BADGE}", "", readme.read_text("utf-8"))
     if not README_BLOCK.search(text):
         raise Failed(f"{readme} lacks the lines <!-- colab --> and <!-- /colab -->.")
@@ -88,4 +86,5 @@ def _published_readme(readme: Path, first_lesson: str, address: Address) -> byte
         route = f"In [Colab]({COLAB}), upload a notebook from `notebooks/`."
     block = f"{route}\nIts first cell installs the course from `{address.install_source}`."
     text = README_BLOCK.sub(rf"\1\n{block}\n\2", text)
-    return TABLE_LINK.sub(lambda row: f"{row[0]} {address.badge(row[1])}".rstrip(), text).encode()
+    text = TABLE_LINK.sub(lambda row: f"{row[0]} {address.badge(Path(row[1]))}".rstrip(), text)
+    return text.encode()

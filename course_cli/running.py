@@ -3,26 +3,15 @@
 import re
 import sys
 import time
-from pathlib import Path
 
 import papermill
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
 from nbformat import NotebookNode
-from traitlets import default
 
 from course_cli import files
 from course_cli.errors import Failed
+from course_cli.kernel import OwnKernel
 
 COLOUR_CODES = re.compile(r"\x1b\[[\d;]*m")
-
-
-class OwnKernel(AsyncKernelManager):
-    """A kernel of this very Python, whatever else the user has registered as "python3"."""
-
-    @default("kernel_spec_manager")
-    def _kernel_spec_manager_default(self) -> KernelSpecManager:
-        return KernelSpecManager(kernel_dirs=[])
 
 
 def execute(notebook: NotebookNode, name: str, parameters: dict | None = None) -> NotebookNode:
@@ -73,11 +62,6 @@ def execute(notebook: NotebookNode, name: str, parameters: dict | None = None) -
     return done
 
 
-def regenerate(lesson: Path) -> None:
-    """Replace the outputs that `lesson` stores by those of a fresh run."""
-    files.check_writable(lesson)
-    before = lesson.read_bytes()
-    done = execute(files.read_notebook(lesson), lesson.stem)
-    if lesson.read_bytes() != before:
-        raise Failed(f"{lesson.stem} was edited while it ran, so it is left as it is now.")
-    files.write_file(lesson, files.notebook_bytes(done))
+def passes_its_check(cell: NotebookNode) -> bool:
+    """Say whether an exercise's cell was told, when it ran, that its answer is right."""
+    return any("✓ Right." in output.get("text", "") for output in cell.outputs)

@@ -1,0 +1,45 @@
+import asyncio
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from course_cli import files, reports, saved, writing
+from course_cli.answers import Lesson
+from course_cli.checking import Checker
+from course_cli.errors import Refused
+
+
+def main(options: Namespace) -> None:
+    course = files.find_course(options.course or files.INSTALLED_COURSE)
+    paths = _notebooks_in(options.paths)
+    if options.csv:
+        if writing.is_one_of(options.csv, paths) or not reports.may_replace(options.csv):
+            raise Refused(
+                f"{options.csv} exists, and is not a table from `course check`. "
+                "Choose another name, or delete the file."
+            )
+        writing.check_writable(options.csv)
+    lessons = [Lesson(path, saved.read(path)) for path in files.notebooks_of(course)]
+    checker = Checker(lessons, options.seed, options.timeout, options.jobs)
+    verdicts = asyncio.run(checker.check_all(paths))
+    if options.csv:
+        writing.write_file(options.csv, reports.as_csv(verdicts))
+    print(reports.as_text(verdicts))
+
+
+def _notebooks_in(paths: Sequence[Path]) -> list[Path]:
+    found = []
+    for path in paths:
+        if not path.exists():
+            raise Refused(f"There is no file or folder {path}.")
+        inside = [
+            file
+            for file in files.visible_files(path)
+            # A browser or a learning platform may add a suffix, as in lesson.ipynb.json.
+            if ".ipynb" in file.name.lower()
+            and files.EARLIER_VERSIONS not in file.relative_to(path).parts
+        ]
+        if path.is_dir() and not inside:
+            raise Refused(f"There are no notebooks in {path}. Unpack any ZIP files first.")
+        found += inside or [path]
+    return list(dict.fromkeys(found))
