@@ -23,9 +23,10 @@ def merge(mine: dict, original: dict[str, str], new: Lesson) -> tuple[dict, int]
         editable |= {cell["id"] for cell in saved.code_cells(new.notebook)}
     written = [cell for cell in mine["cells"] if cell["source"].strip()]
 
-    before, after = defaultdict(list), defaultdict(list)
+    before: dict[str, list[dict]] = defaultdict(list)
+    after: dict[str, list[dict]] = defaultdict(list)
     added: list[dict] = []
-    previous, left_out = None, 0
+    previous, left_out = "", 0
     for cell, key in zip(written, _identify(written, original, current, new), strict=True):
         edited = saved.fingerprint(cell) not in (original.get(key), current.get(key))
         if key in cells:
@@ -41,7 +42,7 @@ def merge(mine: dict, original: dict[str, str], new: Lesson) -> tuple[dict, int]
     after[previous] += added
 
     def assemble() -> list[dict]:
-        return after[None] + [c for key in cells for c in [*before[key], cells[key], *after[key]]]
+        return after[""] + [c for key in cells for c in [*before[key], cells[key], *after[key]]]
 
     for key, cell in _missing_definitions(mine, assemble(), new).items():
         before[key].insert(0, cell)
