@@ -30,18 +30,20 @@ class Verdict:
     message: str
 
 
-@dataclass(frozen=True)
-class Exercise:
-    """One exercise. Call `check(your_function)`, `hint()` or `solution()`."""
+NOT_TRIED = Verdict("not tried", "○ Not tried yet: the function returns nothing so far.")
 
-    model_answer: Answer
-    examine: Check
+
+class Task:
+    """What an exercise and a project have in common."""
+
     hints: Sequence[str]
-    if_none: str
+    judge: Callable[..., Verdict]
+    after_last_hint = ""
 
-    def check(self, answer: Answer) -> None:
-        """Run your function, and say whether it is right."""
-        print(self.judge(answer).message)
+    @property
+    def function_names(self) -> tuple[str, ...]:
+        """The names, in the notebook, of the functions that `check` and `judge` take."""
+        raise NotImplementedError
 
     def hint(self, step: int = 1) -> None:
         """Show a hint. Where there are several, `hint(2)` shows the second, and so on."""
@@ -51,10 +53,29 @@ class Exercise:
         elif count == 1:
             text = f"**Hint.** {self.hints[0]}"
         else:
-            following = f"hint({step + 1})" if step < count else "solution()"
             text = f"**Hint {step} of {count}.** {self.hints[step - 1]}"
-            text += f"\n\nFor more help, call `{following}`."
+            if following := f"hint({step + 1})" if step < count else self.after_last_hint:
+                text += f"\n\nFor more help, call `{following}`."
         display(Markdown(text))
+
+
+@dataclass(frozen=True)
+class Exercise(Task):
+    """One exercise. Call `check(your_function)`, `hint()` or `solution()`."""
+
+    model_answer: Answer
+    examine: Check
+    hints: Sequence[str]
+    if_none: str
+    after_last_hint = "solution()"
+
+    @property
+    def function_names(self) -> tuple[str, ...]:
+        return (self.model_answer.__name__,)
+
+    def check(self, answer: Answer) -> None:
+        """Run your function, and say whether it is right."""
+        print(self.judge(answer).message)
 
     def solution(self) -> None:
         """Show one right answer."""
@@ -70,16 +91,9 @@ class Exercise:
             name = self.model_answer.__name__
             return Verdict("wrong", f"✗ Not yet. Pass the function itself: check({name}).")
         if is_empty(answer):
-            return Verdict("not tried", "○ Not tried yet: the function returns nothing so far.")
-        watched = _Watched(answer, self.if_none)
-        parts: list[str] = []
-        try:
-            parts.extend(self.examine(watched) or ())
-        except Wrong as mistake:
-            return Verdict("wrong", _not_yet(parts, str(mistake)))
-        except (Exception, SystemExit) as error:  # a check never stops the notebook
-            return Verdict("wrong", _not_yet(parts, watched.explain(error)))
-        return Verdict("right", "\n".join(["✓ Right.", *_passed(parts)]))
+            return NOT_TRIED
+        watched = Watched(answer, self.if_none)
+        return run_check(lambda: self.examine(watched), watched.explain)
 
 
 def exercise(
@@ -96,10 +110,27 @@ def exercise(
     return lambda examine: Exercise(solution, examine, hints, if_none)
 
 
-def exercises_of(lesson: str) -> dict[str, Exercise]:
-    """Return a lesson's exercises by name. `lesson` is as in "01_custom_training_loop"."""
+def exercises_of(lesson: str) -> dict[str, Any]:
+    """Return, by name, the `Exercise`s of a lesson or the `Project` of a project's notebook.
+
+    `lesson` is as in "01_custom_training_loop" or "A_house_prices".
+    """
     module = importlib.import_module(f"{__name__}.{lesson.partition('_')[2]}")
-    return {name: item for name, item in vars(module).items() if isinstance(item, Exercise)}
+    return {name: item for name, item in vars(module).items() if isinstance(item, Task)}
+
+
+def run_check(
+    examine: Callable[[], Iterator[str] | None], explain: Callable[[BaseException], str]
+) -> Verdict:
+    """Run a check, part by part. `explain` words an error that the check did not foresee."""
+    parts: list[str] = []
+    try:
+        parts.extend(examine() or ())
+    except Wrong as mistake:
+        return Verdict("wrong", _not_yet(parts, str(mistake)))
+    except (Exception, SystemExit) as error:  # a check never stops the notebook
+        return Verdict("wrong", _not_yet(parts, explain(error)))
+    return Verdict("right", "\n".join(["✓ Right.", *_passed(parts)]))
 
 
 def expect(holds: object, message: str) -> None:
@@ -113,7 +144,7 @@ def close(got: Any, wanted: Any, tolerance: float = 1e-4) -> bool:
     try:
         got = np.asarray(got, dtype=float)
     except (TypeError, ValueError):
-        raise Wrong(f"The check expected numbers, but got {_kind(got)}.") from None
+        raise Wrong(f"The check expected numbers, but got {kind_of(got)}.") from None
     wanted = np.asarray(wanted, dtype=float)
     return got.shape == wanted.shape and np.allclose(got, wanted, tolerance, tolerance)
 
@@ -135,11 +166,12 @@ def describe(error: BaseException) -> str:
 
 
 @dataclass
-class _Watched:
+class Watched:
     """Calls an answer, and tells an error in the learner's own code from a wrong result."""
 
     answer: Answer
     if_none: str
+    subject: str = "Your function"
     returned: str = "nothing"
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -148,9 +180,9 @@ class _Watched:
         except Wrong:  # from an object that the check gave to the answer
             raise
         except (Exception, SystemExit) as error:
-            raise Wrong(f"Your function stopped with an error. {describe(error)}") from error
+            raise Wrong(f"{self.subject} stopped with an error. {describe(error)}") from error
         expect(result is not None and result is not ..., self.if_none)
-        self.returned = _kind(result)
+        self.returned = kind_of(result)
         return result
 
     def explain(self, error: BaseException) -> str:
@@ -164,7 +196,8 @@ class _Watched:
         return f"{problem} {advice} Using it gave this error. {describe(error)}"
 
 
-def _kind(value: object) -> str:
+def kind_of(value: object) -> str:
+    """Describe a value by its type and its shape or length."""
     shape = getattr(value, "shape", None)
     size = f" and length {len(value)}" if isinstance(value, list | tuple | dict) else ""
     return f"a value of type {type(value).__name__}" + (
