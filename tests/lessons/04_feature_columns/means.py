@@ -1,0 +1,2 @@
+assert results["network"] >= 0.82
+assert results["logistic regression"] >= 0.82
