@@ -1,0 +1,1 @@
+assert (results[["Sequential", "Functional", "subclass"]] >= 0.95).all()
