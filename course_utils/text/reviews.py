@@ -1,6 +1,7 @@
 """Film reviews with a label each, split into training, validation and test rows."""
 
 import csv
+import re
 import unicodedata
 from itertools import islice
 from pathlib import Path
@@ -74,12 +75,12 @@ def _read_tsv(path: Path) -> pd.DataFrame:
         cells = pd.read_csv(path, sep="\t", **as_typed)
     except ValueError as error:
         raise ValueError(f"{path} is not a tab-separated table in UTF-8: {error}") from None
-    cells = cells.map(str.strip)
+    cells = cells.map(_unquote)
     names = list(cells.iloc[0].str.lower())
     if names.count("sentence") != 1 or names.count("label") != 1:
         raise ValueError(
             f"The first line of {path} must name the columns sentence and label, separated by a "
-            f"tab and without quotation marks. It has {[name[:40] for name in names]}."
+            f"tab. It has {[name[:40] for name in names]}."
         )
     rows = cells.set_axis(names, axis=1)[1:][["sentence", "label"]]
     rows = rows[(rows != "").any(axis=1)]
@@ -93,6 +94,12 @@ def _read_tsv(path: Path) -> pd.DataFrame:
     if labels.nunique() < 2:
         raise ValueError(f"{path} needs sentences of both labels, 0 and 1.")
     return rows.assign(label=labels.astype(int))
+
+
+def _unquote(cell: str) -> str:
+    """Undo a spreadsheet's quoting. GLUE has none, so a single quotation mark there is text."""
+    quoted = re.fullmatch(r'"((?:[^"]|"")*)"', cell)
+    return (quoted[1].replace('""', '"') if quoted else cell).strip()
 
 
 def _check_script(sentences: pd.Series, file: Path) -> None:

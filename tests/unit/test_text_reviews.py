@@ -133,6 +133,11 @@ def test_a_file_from_a_spreadsheet_is_read(glue, content):
     assert test.to_dict("list") == {"sentence": ["fine", "dull"], "label": [1, 0]}
 
 
+def test_the_quoting_of_a_spreadsheet_is_undone(glue):
+    (glue / "dev.tsv").write_text('"sentence"\t"label"\n"a ""wow"" film"\t"1"\n"Up" and "It"\t0\n')
+    assert list(load_reviews(glue, 500, 0)[2]["sentence"]) == ['a "wow" film', '"Up" and "It"']
+
+
 @pytest.mark.parametrize(
     "content, cause",
     [
