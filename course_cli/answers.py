@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from course_cli import first_release, saved, starters, statements
+from course_cli import files, first_release, saved, starters, statements
 from course_cli.errors import Failed
 
 
@@ -74,7 +74,9 @@ def answers_in(notebook: dict, lesson: Lesson) -> dict[str, Answer | Verdict]:
     known = [s for text in [*lesson.starters, *stored] for s in statements.parse(text).body]
     found = {}
     for name, functions in lesson.exercises.items():
-        found[name] = answer = _answer(name, functions, body, known)
+        # A project also checks examples and experiments. Only the named functions are handed in.
+        calls = [] if files.is_project(lesson.path) else _checked(name, len(functions), body)
+        found[name] = answer = _answer(functions, calls, body, known)
         if isinstance(answer, Verdict):
             found[name] = _syntax_error(cells, name, functions) or answer
     return found
@@ -100,18 +102,27 @@ def _syntax_error(cells: list[dict], exercise: str, functions: list[str]) -> Ver
     return None
 
 
-def _answer(
-    exercise: str, functions: list[str], body: list[ast.stmt], known: list[ast.stmt]
-) -> Answer | Verdict:
-    """Take what the last check call was given or, failing that, the last definition."""
-    defined = {name for statement in body for name in statements.bound_by(statement)}
-    candidates = []
-    for end, statement in reversed(list(enumerate(body))):
+def _checked(exercise: str, count: int, body: list[ast.stmt]) -> list[tuple[int, list[str]]]:
+    """Return the place and the arguments of each call of an exercise's check, last first."""
+    defined = statements.defined_in(body)
+    calls = []
+    for index, statement in enumerate(body):
         arguments = starters.check_arguments(statement, exercise) or []
-        if len(arguments) == len(functions) and all(
+        if len(arguments) == count and all(
             isinstance(a, ast.Lambda) or ast.unparse(a) in defined for a in arguments
         ):
-            candidates.append((end, [ast.unparse(argument) for argument in arguments]))
+            calls.append((index, [ast.unparse(argument) for argument in arguments]))
+    return calls[::-1]
+
+
+def _answer(
+    functions: list[str],
+    calls: list[tuple[int, list[str]]],
+    body: list[ast.stmt],
+    known: list[ast.stmt],
+) -> Answer | Verdict:
+    """Take what one of the check calls was given or, failing that, the last definition."""
+    defined, candidates = statements.defined_in(body), list(calls)
     if defined.issuperset(functions):
         candidates.append((len(body), functions))
     if not candidates:
@@ -127,7 +138,7 @@ def _answer(
 
 def _is_untouched(answer: Answer, known: list[ast.stmt]) -> bool:
     """Say whether the answer's functions, and all else that the starters define, are starters."""
-    names = {name for s in known for name in statements.bound_by(s)} | set(answer.functions)
+    names = statements.defined_in(known) | set(answer.functions)
     own = [s for s in answer.code if statements.bound_by(s) & names]
     code = starters.code_of(known)
     return all(function.isidentifier() for function in answer.functions) and all(

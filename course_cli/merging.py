@@ -87,8 +87,7 @@ def _carried(cell: dict) -> dict:
 
 def _missing_definitions(mine: dict, merged: list[dict], new: Lesson) -> dict[str, dict]:
     """Return, by exercise cell, the lines that its answer uses and that `merged` no longer has."""
-    body = statements.of_cells(saved.code_cells({"cells": merged}))
-    defined = {name for statement in body for name in statements.bound_by(statement)}
+    defined = statements.defined_in(statements.of_cells(saved.code_cells({"cells": merged})))
     homes = {
         c["metadata"].get("exercise"): c["id"] for c in files.cells_tagged(new.notebook, "exercise")
     }

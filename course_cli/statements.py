@@ -55,6 +55,10 @@ def bound_by(statement: ast.stmt) -> set[str]:
     return names
 
 
+def defined_in(body: Iterable[ast.stmt]) -> set[str]:
+    return {name for statement in body for name in bound_by(statement)}
+
+
 def used_by(node: ast.AST) -> set[str]:
     """Return the global names that a statement or an expression reads, in its functions too."""
     names, scopes = set(), [symtable.symtable(ast.unparse(node), "cell", "exec")]
@@ -67,7 +71,7 @@ def used_by(node: ast.AST) -> set[str]:
 def needed_for(names: Iterable[str], statements: Sequence[ast.stmt], end: int) -> list[ast.stmt]:
     """Return, in order, the statements that give `names` the values that they have at `end`."""
     bound = [bound_by(statement) for statement in statements]
-    imported = {name for s in statements if isinstance(s, IMPORTS) for name in bound_by(s)}
+    imported = defined_in(s for s in statements if isinstance(s, IMPORTS))
     functions = {s.name: s for s in statements if isinstance(s, ast.FunctionDef)}
     changed = [_changed_by(statement, functions) - imported for statement in statements]
 

@@ -1,10 +1,11 @@
 """Install the course in a new environment outside the checkout, and run a lesson from it."""
 
-import os
 import subprocess
 import sys
 
-from course_cli.files import lessons_of, read_notebook
+from course_cli import saved
+from course_cli.files import notebooks_of, read_notebook
+from support.commands import answer, dead_links
 from support.repository import copy_repository, run
 
 UV = [sys.executable, "-m", "uv", "--quiet"]
@@ -32,13 +33,22 @@ def test_a_lesson_runs_from_the_wheel_and_git_installs_the_same_files(tmp_path, 
         assert contents(package / "shipped" / name) == contents(source / name)
     assert contents(package / "distributed") == contents(source / "course_utils" / "distributed")
 
-    names = [lesson.name for lesson in lessons_of(source)]
+    names = [lesson.name for lesson in notebooks_of(source)]
     source.rename("gone")
     course, folder = environment / "bin" / "course", tmp_path / "leçons de Zoë"
     refused = subprocess.run([course, "regenerate"], capture_output=True, text=True)
     assert refused.returncode == 2 and "course init DIR" in refused.stderr
     run(course, "init", folder)
-    assert sorted(os.listdir(folder / "notebooks")) == names
+    assert [path.name for path in notebooks_of(folder)] == names
+    assert "your own copy" in (folder / "README.md").read_text() and not dead_links(folder)
+    assert not (package.parent / "README.md").exists()
+    assert "up to date" in run(course, "update", ".", cwd=folder)
     run(course, "run", "00", "-p", "seed", "1", "-o", "done.ipynb", cwd=folder)
     code = [cell for cell in read_notebook(folder / "done.ipynb").cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+
+    done = answer(
+        saved.read(folder / "done.ipynb"), "centre", "centre = lambda t: t - np.mean(t, 0)"
+    )
+    (folder / "done.ipynb").write_bytes(saved.dumps(done))
+    assert "Total: 1 right, 0 wrong" in run(course, "check", folder)
