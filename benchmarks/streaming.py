@@ -37,7 +37,7 @@ def one_epoch(files: list[str], cached: bool) -> tuple[int, float]:
     cu.setup(0)
     import tensorflow as tf
 
-    lesson: dict = {"tf": tf, "seed": 0, "batch_size": 256}
+    lesson: dict = {"tf": tf, "seed": 0, "batch_size": 256, "column_count": 7}
     for cell in cells_tagged(read_notebook(NOTEBOOKS / "11_scaling_out.ipynb"), "streaming"):
         exec(cell.source, lesson)
     batches = lesson["stream"](files).cache() if cached else lesson["stream"](files)

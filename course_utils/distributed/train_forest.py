@@ -12,7 +12,7 @@ from course_utils.distributed.waiting import address, wait_for
 
 
 def serve(port: int) -> None:
-    """Work for any manager that calls, until Ctrl-C."""
+    """Work for any manager that connects, until Ctrl-C."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler cannot stop YDF's C++ loop
     ydf.start_worker(port)
 
@@ -41,7 +41,7 @@ def main() -> None:
     if options.role == "worker":
         return serve(options.port)
     if not glob.glob(options.shards):
-        parser.error(f"No file fits {options.shards}.")
+        parser.error(f"No file matches {options.shards}.")
     if os.path.exists(options.output):
         parser.error(f"{options.output} exists already.")
     os.makedirs(os.path.dirname(options.output), exist_ok=True)

@@ -67,7 +67,7 @@ def train(strategy: tf.distribute.Strategy, files: Sequence[str], steps: int) ->
 
     step = tf.function(lambda batch: strategy.run(train_step, args=batch))
     batches = iter(strategy.distribute_datasets_from_function(my_batches))
-    for _ in range(steps):  # a fixed count: a worker that stopped early would stall the others
+    for _ in range(steps):  # a fixed count: a worker that stopped early would block the others
         step(next(batches))
     return network
 
@@ -75,7 +75,7 @@ def train(strategy: tf.distribute.Strategy, files: Sequence[str], steps: int) ->
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--workers", nargs="+", type=address, required=True, metavar="HOST:PORT")
-    parser.add_argument("--index", type=int, required=True, help="this machine's place, from 0")
+    parser.add_argument("--index", type=int, required=True, help="this worker's index, from 0")
     parser.add_argument("--shards", required=True, help="a pattern, as in 'data/train-*.csv'")
     parser.add_argument("--output", required=True, help="a new .keras file, one for each worker")
     parser.add_argument("--steps", type=int, default=1000)
@@ -83,7 +83,9 @@ def main() -> None:
     options = parser.parse_args()
     files = sorted(tf.io.gfile.glob(options.shards))
     if not 0 <= options.index < len(options.workers) <= len(files):
-        parser.error(f"Need 0 <= index < workers <= shards. The pattern fits {len(files)} files.")
+        parser.error(
+            f"Need 0 <= index < workers <= shards. The pattern matches {len(files)} files."
+        )
     if not options.output.endswith(".keras") or os.path.exists(options.output):
         parser.error("--output must end in .keras, and must not exist yet.")
     os.makedirs(os.path.dirname(options.output) or ".", exist_ok=True)

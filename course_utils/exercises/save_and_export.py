@@ -1,6 +1,7 @@
 """Exercises of lesson 09."""
 
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 import keras
@@ -32,7 +33,7 @@ def resuming(answer: Answer) -> None:
     state, saved = got.optimizer.variables, network.optimizer.variables
     expect(
         len(state) == len(saved) and all(map(close, state, saved)),
-        "The weights are back, but the optimizer has forgotten its steps and its averages.",
+        "The weights are right, but the optimizer has lost its step count and moving averages.",
     )
 
 
@@ -44,10 +45,14 @@ def epoch_order(row_count: int, seed: int, epoch: int) -> np.ndarray:
     epoch_order,
     hint="`np.random.default_rng` accepts a list of numbers as its seed, and the generator that "
     "it returns has a method `permutation`.",
+    if_none="Your function returned None. `shuffle` changes an array in place, and returns None. "
+    "Return the array, or use `permutation`.",
 )
 def shuffling(answer: Answer) -> None:
     def order(row_count: int, seed: int, epoch: int) -> list[int]:
-        return np.asarray(answer(row_count, seed, epoch)).tolist()
+        got = np.asarray(answer(row_count, seed, epoch))
+        expect(got.ndim == 1, "Return the row numbers as a list or a one-dimensional array.")
+        return got.tolist()
 
     first = order(50, 7, 1)
     expect(
@@ -85,7 +90,12 @@ def signature(answer: Answer) -> None:
     specs = [tf.TensorSpec([None], dtype) for dtype in (tf.float32, tf.string, tf.string)]
     with tempfile.TemporaryDirectory() as folder:
         tf.saved_model.save(tf.Module(), folder, serve.get_concrete_function(*specs))
-        names = set(answer(Path(folder)))
+        got = answer(Path(folder))
+    is_names = isinstance(got, Iterable) and not isinstance(got, str)
+    expect(is_names, "Return the names in a list.")
+    names = {str(name) for name in got}
     expect("advice" not in names, "That includes an output. Look at the inputs only.")
-    expect("age" not in names, "That includes a number. Keep the inputs of dtype `tf.string`.")
+    expect(
+        "age" not in names, "That includes a numerical input. Keep the inputs of dtype `tf.string`."
+    )
     expect(names == {"job", "town"}, "Return the names of all the string inputs, in a list.")

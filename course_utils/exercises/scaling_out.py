@@ -30,12 +30,15 @@ def zipped_shards(answer: Answer) -> None:
             file.write_bytes(gzip.compress("\n".join(["names", "units", *lines]).encode()))
         dataset = answer([str(file) for file in files])
         expect(isinstance(dataset, tf.data.Dataset), "Return a `tf.data.Dataset` of lines.")
-        expect(dataset.element_spec.shape == (), "Return single lines, not batches.")
+        one_line = dataset.element_spec == tf.TensorSpec((), tf.string)
+        expect(one_line, "Return single lines of text. Do not batch or parse them.")
         got = [line.decode(errors="replace") for line in dataset.take(100).as_numpy_iterator()]
     wanted = sorted(line for lines in rows.values() for line in lines)
-    expect(set(got) & set(wanted), 'The lines are still packed: pass `compression_type="GZIP"`.')
+    expect(
+        set(got) & set(wanted), 'The lines are still compressed: pass `compression_type="GZIP"`.'
+    )
     expect(not {"names", "units"} & set(got), "Skip two header lines in every file.")
-    expect(sorted(got) == wanted, "Every row of every file should come exactly once.")
+    expect(sorted(got) == wanted, "Every row of every file should appear exactly once.")
 
 
 def replica_loss(row_losses: tf.Tensor, global_batch_size: int) -> tf.Tensor:
@@ -49,15 +52,17 @@ def replica_loss(row_losses: tf.Tensor, global_batch_size: int) -> tf.Tensor:
 )
 def shared_loss(answer: Answer) -> None:
     losses = np.array([0.2, 1.4, 0.7, 3.0, 0.1, 0.9, 2.2], "float32")
-    for shares in (np.split(losses[:6], 2), np.split(losses[:6], 3), np.split(losses, [4])):
-        rows = np.concatenate(shares)
-        parts = [answer(tf.constant(share), len(rows)) for share in shares]
-        expect(np.shape(parts[0]) == (), "Return one number for the replica, not one for each row.")
-        too_large = f"With {len(shares)} replicas, the total is {len(shares)} times too large."
-        expect(not close(sum(parts), len(shares) * rows.mean()), too_large)
+    for parts in (np.split(losses[:6], 2), np.split(losses[:6], 3), np.split(losses, [4])):
+        rows = np.concatenate(parts)
+        results = [answer(tf.constant(part), len(rows)) for part in parts]
         expect(
-            close(sum(parts), rows.mean()),
-            f"The losses of {len(shares)} replicas do not add up to the mean over all their rows. "
+            np.shape(results[0]) == (), "Return one number for the replica, not one for each row."
+        )
+        too_large = f"With {len(parts)} replicas, the total is {len(parts)} times too large."
+        expect(not close(sum(results), len(parts) * rows.mean()), too_large)
+        expect(
+            close(sum(results), rows.mean()),
+            f"The losses of {len(parts)} replicas do not add up to the mean over all their rows. "
             "Divide each replica's sum by `global_batch_size`.",
         )
 
@@ -68,23 +73,25 @@ def my_files(files: list[str], index: int, workers: int) -> list[str]:
 
 @exercise(
     my_files,
-    hint="Put the files in one order first. Then deal them out like cards: a slice can start at "
-    "`index` and move in steps of `workers`.",
+    hint="Sort the files first. Then take a slice that starts at "
+    "`index` and moves in steps of `workers`.",
 )
 def dealing_shards(answer: Answer) -> None:
     generator = np.random.default_rng(0)
     for count, workers in [(8, 2), (7, 3), (9, 4)]:
         files = [f"train-{number}.csv" for number in range(count)]
-        shares = [list(answer(list(files), index, workers)) for index in range(workers)]
-        dealt, sizes = sum(shares, []), [len(share) for share in shares]
+        parts = [list(answer(list(files), index, workers)) for index in range(workers)]
+        assigned, sizes = sum(parts, []), [len(part) for part in parts]
         case = f"With {count} files and {workers} workers,"
-        expect(len(dealt) == len(set(dealt)), f"{case} some file is read twice.")
-        expect(sorted(dealt) == files, f"{case} some file is read by nobody.")
-        expect(max(sizes) - min(sizes) <= 1, f"{case} the shares are uneven: {sizes}.")
-        jumbled = [
+        expect(len(assigned) == len(set(assigned)), f"{case} some file is read twice.")
+        expect(sorted(assigned) == files, f"{case} some file is not read by any worker.")
+        expect(
+            max(sizes) - min(sizes) <= 1, f"{case} the numbers of files are too unequal: {sizes}."
+        )
+        reordered = [
             answer(generator.permutation(files).tolist(), i, workers) for i in range(workers)
         ]
         expect(
-            sorted(file for share in jumbled for file in share) == files,
-            "If the machines list the files in different orders, the shares overlap. Sort first.",
+            sorted(file for part in reordered for file in part) == files,
+            "If the machines list the files in different orders, some are read twice. Sort first.",
         )

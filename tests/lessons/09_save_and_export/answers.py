@@ -29,7 +29,7 @@ RIGHT = {
 }
 WRONG = {
     "resuming": [
-        (lambda path: recompiled(path, keep_optimizer=False), "forgotten"),
+        (lambda path: recompiled(path, keep_optimizer=False), "has lost"),
         (lambda path: keras.saving.load_model(path, compile=False), "no optimizer"),
         (lambda path: keras.models.clone_model(keras.saving.load_model(path)), "weights"),
     ],
@@ -39,10 +39,13 @@ WRONG = {
         (lambda n, seed, epoch: np.random.default_rng(epoch).permutation(n), "Use `seed`"),
         (lambda n, seed, epoch: np.random.default_rng(seed + epoch).permutation(n), "Do not add"),
         (lambda n, seed, epoch: np.random.default_rng(seed).integers(n, size=n), "exactly once"),
+        (lambda n, seed, epoch: np.random.default_rng(seed).shuffle(np.arange(n)), "in place"),
+        (lambda n, seed, epoch: np.random.default_rng([seed, epoch]), "as a list or"),
     ],
     "signature": [
-        (inputs, "a number"),
+        (inputs, "a numerical input"),
         (lambda path: default(path).structured_outputs, "an output"),
         (lambda path: ["job"], "all the string inputs"),
+        (lambda path: 2, "in a list"),
     ],
 }

@@ -17,10 +17,11 @@ RIGHT = {
 }
 WRONG = {
     "zipped_shards": [
-        (each_file(TextLineDataset), "still packed"),
+        (each_file(TextLineDataset), "still compressed"),
         (each_file(lambda name: TextLineDataset(name, "GZIP").skip(1)), "two header lines"),
         (lambda files: TextLineDataset(files, "GZIP").skip(2), "in every file"),
         (lambda files: TextLineDataset(files[0], "GZIP").skip(2), "exactly once"),
+        (lambda files: Dataset.zip(*[TextLineDataset(files, "GZIP")] * 2), "single lines"),
     ],
     "shared_loss": [
         (lambda losses, size: tf.reduce_mean(losses), "2 times too large"),
@@ -31,7 +32,7 @@ WRONG = {
         (lambda files, i, n: files, "read twice"),
         (
             lambda files, i, n: sorted(files)[i * (len(files) // n) :][: len(files) // n],
-            "by nobody",
+            "not read by any",
         ),
         (lambda files, i, n: files[i::n], "Sort first"),
     ],

@@ -7,20 +7,21 @@ assert sorted([*train_people.index, *test_people.index]) == list(range(32561))
 assert np.allclose(mean, train_people.iloc[:, :-1].mean(), rtol=1e-4)
 assert np.allclose(variance, train_people.iloc[:, :-1].var(ddof=0), rtol=1e-3)
 
-# A small buffer cannot mix sorted shards: two waves, with dozens of empty batches before them.
-mixed, waves = (np.array(shares[:-1]) for shares in mix.values())
+# A small buffer cannot mix sorted shards: many batches have no high income, and two peaks follow.
+mixed, peaks = (np.array(fractions[:-1]) for fractions in positive_fractions.values())
 assert mixed.min() > 0.13 and mixed.max() < 0.37
-assert (waves == 0).sum() >= 24
-assert all(half[10:30].mean() < 0.15 and half.max() > 0.6 for half in np.array_split(waves, 2))
+assert (peaks == 0).sum() >= 24
+assert all(half[10:30].mean() < 0.15 and half.max() > 0.6 for half in np.array_split(peaks, 2))
 
 # Two devices take the step of one. It is a real step, on the mean loss of the whole batch.
+distributed = runs["two devices"]["network"]
 assert two_devices.num_replicas_in_sync == 2
-assert len(two_devices.experimental_local_results(networks["two devices"].weights[-1].value)) == 2
+assert len(two_devices.experimental_local_results(distributed.weights[-1].value)) == 2
 untrained, _ = build(one_device)
 for before, one, two in zip(untrained.get_weights(), step_on_one, step_on_two, strict=True):
     assert np.allclose(one, two, atol=1e-6) and not np.allclose(one, before, atol=1e-5)
-slope = np.mean(tf.sigmoid(untrained(batch_features)) - batch_labels)
-assert np.isclose(step_on_two[-1][0], -0.2 * slope, atol=1e-6)
+gradient = np.mean(tf.sigmoid(untrained(batch_features)) - batch_labels)
+assert np.isclose(step_on_two[-1][0], -0.2 * gradient, atol=1e-6)
 
 # `fit`, with a loss object that nobody divides, takes that step too.
 fitted, sgd = build(two_devices)
@@ -31,11 +32,11 @@ for by_fit, by_loop in zip(fitted.get_weights(), step_on_two, strict=True):
     assert np.allclose(by_fit, by_loop, atol=1e-6)
 
 # The runs stay together, the copies stay equal, and both beat the baseline.
-assert np.allclose(logs["one device"]["loss"], logs["two devices"]["loss"], atol=5e-4)
-assert logs["two devices"]["loss"].iloc[-1] < logs["two devices"]["loss"].iloc[0]
-for weight in networks["two devices"].trainable_variables:
+assert np.allclose(runs["one device"]["losses"], runs["two devices"]["losses"], atol=5e-4)
+assert runs["two devices"]["losses"][-1] < runs["two devices"]["losses"][0]
+for weight in distributed.trainable_variables:
     assert np.array_equal(*two_devices.experimental_local_results(weight.value))
-assert abs(results["score"].iloc[1] - results["score"].iloc[2]) < 0.003
+assert agreement > 0.995
 assert (results["low"].iloc[1:] > results.loc["baseline", "high"] + 0.04).all()
 
 # No worker was started: only the kernel listens, and only to this machine.

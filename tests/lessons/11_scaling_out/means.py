@@ -1,0 +1,1 @@
+assert (results.drop("baseline") >= results["baseline"] + 0.06).all()
