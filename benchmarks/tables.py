@@ -3,6 +3,7 @@
 python benchmarks/tables.py                  scikit-learn's four bundled tables
 python benchmarks/tables.py FILE:LABEL ...   these tables too
 python benchmarks/tables.py --rows 100000    one made-up table of 30 columns, for time and memory
+python benchmarks/tables.py --rows 2000 --columns 2000
 """
 
 import argparse
@@ -21,19 +22,21 @@ from course_utils.paths import NOTEBOOKS
 # more rows to learn from: the validation rows too.
 RIVAL = """
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
-frame = pd.DataFrame(to_features(rows.loc[[*train, *validation, *test]]))
+parts = train_features, validation_features, prepare(rows.loc[test], used, text_models)
+frame = pd.concat([pd.DataFrame(numbered(part)) for part in parts])
 frame = frame.astype({name: "category" for name in frame if frame[name].dtype.kind == "O"})
 learner = HistGradientBoostingClassifier if classify else HistGradientBoostingRegressor
 rival = learner(random_state=seed).fit(frame[: -len(test)], labels[[*train, *validation]])
 unseen = frame[-len(test) :]
-guess = (rival.predict_proba(unseen) * weights).argmax(1) if classify else rival.predict(unseen)
-guesses = {"baseline": predictions["baseline"], "rival": guess}
-theirs = cu.score_table(truth, guesses, None if metric_name == "Accuracy" else metric).loc["rival"]
+outputs = (rival.predict_proba(unseen) * weights).argmax(1) if classify else rival.predict(unseen)
+compared = {"baseline": predictions["baseline"], "rival": outputs}
+theirs = cu.compare_models(truth, compared, "rival", metric, groups[test])[0].loc["rival"]
+chosen = results.loc[best]
 holds = chosen["score"] >= theirs["low"] if classify else chosen["score"] <= theirs["high"]
 print(json.dumps({
-    "rows": len(rows), "metric": metric_name, "chosen": best, "score": chosen["score"],
-    "rival": theirs["score"], "low": theirs["low"], "high": theirs["high"],
-    "holds": bool(holds),
+    "rows": len(rows), "group": group, "metric": metric_name, "chosen": best,
+    "score": chosen["score"], "rival": theirs["score"], "low": theirs["low"],
+    "high": theirs["high"], "holds": bool(holds),
 }))
 """
 
@@ -54,10 +57,11 @@ def saved_many_ways(table: pd.DataFrame) -> list[Path]:
     return files
 
 
-def made_up(count: int) -> Path:
-    """Write 22 columns of numbers, 6 of categories, a date and a noisy label."""
+def made_up(count: int, columns: int) -> Path:
+    """Write 6 columns of categories, a date and a noisy label. The other columns are numbers."""
     generator = np.random.default_rng(0)
-    numbers, codes = generator.normal(size=(22, count)), generator.integers(20, size=(6, count))
+    numbers = generator.normal(size=(columns - 8, count))
+    codes = generator.integers(20, size=(6, count))
     signal = numbers[0] * numbers[1] + numbers[2:8].sum(axis=0) / 2 + codes[0] % 3 - 1
     days = pd.to_timedelta(generator.integers(2000, size=count), unit="D")
     table = pd.DataFrame(
@@ -86,9 +90,10 @@ def main() -> None:
     )
     parser.add_argument("tables", nargs="*", metavar="FILE:LABEL")
     parser.add_argument("--rows", type=int)
+    parser.add_argument("--columns", type=int, default=30)
     arguments = parser.parse_args()
     if arguments.rows:
-        runs = {"made up": report(made_up(arguments.rows), "target")}
+        runs = {"made up": report(made_up(arguments.rows, arguments.columns), "target")}
     else:
         tables = {
             name: (getattr(datasets, f"load_{name}")(as_frame=True).frame, "target")

@@ -24,7 +24,7 @@ from course_utils.figures.plots import (
 )
 from course_utils.figures.regions import draw_regions
 from course_utils.processes import in_new_process
-from course_utils.scores import difference_table, fold_table, score_table
+from course_utils.scores import compare_models, difference_table, fold_table, score_table
 from course_utils.session import (
     chatter_hidden,
     check_number,
@@ -33,33 +33,50 @@ from course_utils.session import (
     scratch_folder,
     setup,
 )
-from course_utils.tables.reader import read_table
+from course_utils.tables.cleaning import clean_table, find_missing_codes
+from course_utils.tables.folder import (
+    check_output_folder,
+    run_saved_script,
+    save_results,
+    script_arguments,
+)
+from course_utils.tables.groups import find_group, group_rows
+from course_utils.tables.labels import encode_label
+from course_utils.tables.new_rows import example_file, profile_features, read_new_rows
+from course_utils.tables.parameters import column_name, column_names, watch_parameters
+from course_utils.tables.reader import read_like, read_table, read_with_schema
+from course_utils.tables.splitting import split_rows
 from course_utils.tables.summary import (
-    check_like,
-    check_times,
-    choose_task,
+    choose_features,
     describe_table,
     figure_labels,
     score_alone,
+    shortlist,
 )
-from course_utils.tables.types import check_names
-from course_utils.tables.writer import results_folder, write_table
+from course_utils.tables.writer import write_table
 from course_utils.tfds_data import tfds_folder
 
 __all__ = [
     "COLOURS",
     "chatter_hidden",
-    "check_like",
-    "check_names",
     "check_number",
-    "check_times",
-    "choose_task",
+    "check_output_folder",
+    "choose_features",
+    "clean_table",
+    "column_name",
+    "column_names",
+    "compare_models",
     "data_file",
     "describe_table",
     "difference_table",
     "draw_regions",
+    "encode_label",
+    "example_file",
     "figure_labels",
+    "find_group",
+    "find_missing_codes",
     "fold_table",
+    "group_rows",
     "in_new_process",
     "lesson_folder",
     "load_abalone",
@@ -72,19 +89,28 @@ __all__ = [
     "load_sentence_polarity",
     "load_wildlife",
     "percent_tick",
+    "profile_features",
     "progress",
+    "read_like",
+    "read_new_rows",
     "read_table",
-    "results_folder",
+    "read_with_schema",
+    "run_saved_script",
+    "save_results",
     "score_alone",
     "score_table",
     "scratch_folder",
+    "script_arguments",
     "setup",
+    "shortlist",
     "show",
     "show_confusion",
     "show_curves",
     "show_diagram",
     "show_differences",
     "show_results",
+    "split_rows",
     "tfds_folder",
+    "watch_parameters",
     "write_table",
 ]

@@ -1,6 +1,8 @@
 """Scores with their uncertainty: the `results` table, and differences between models."""
 
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -49,9 +51,34 @@ def difference_table(
         name: _scores(truth, predicted, metric, groups)
         for name, predicted in _arrays(truth, predictions).items()
     }
-    subtracted = scores.pop(reference)
-    rows = {name: _interval(values - subtracted) for name, values in scores.items()}
-    return pd.DataFrame.from_dict(rows, orient="index", columns=["difference", "low", "high"])
+    return _differences(scores, reference)
+
+
+def compare_models(
+    labels: ArrayLike,
+    predictions: Mapping[str, ArrayLike],
+    reference: str,
+    metric: Callable[..., float],
+    groups: ArrayLike,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return a `score_table` and a `difference_table` together, quickly even for many rows.
+
+    `metric` must take `sample_weight`, as scikit-learn's metrics do.
+    """
+    truth, scores = np.asarray(labels), {}
+    for name, predicted in _arrays(truth, predictions).items():
+        # Equal (label, prediction) pairs are scored once, with their number as the weight.
+        pairs, pair_of_row = np.unique(np.c_[truth, predicted], axis=0, return_inverse=True)
+        samples = chain([np.arange(len(truth))], _resamples(np.asarray(groups)))
+        counts = (np.bincount(pair_of_row.ravel()[s], minlength=len(pairs)) for s in samples)
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # of absent classes
+            scores[name] = np.array([metric(*pairs.T, sample_weight=count) for count in counts])
+    results = _results({name: _interval(values) for name, values in scores.items()})
+    if metric.__name__ == "accuracy_score":  # or 30 right out of 30 would show no uncertainty
+        wilson = score_table(labels, predictions)
+        results["low"] = results["low"].clip(upper=wilson["low"])
+        results["high"] = results["high"].clip(lower=wilson["high"])
+    return results, _differences(scores, reference)
 
 
 def fold_table(scores: Mapping[str, Sequence[float]]) -> pd.DataFrame:
@@ -98,6 +125,12 @@ def _resamples(groups: np.ndarray) -> Iterator[np.ndarray]:
 
 def _interval(scores: np.ndarray) -> tuple[float, ...]:
     return scores[0], *np.quantile(scores[1:], [0.025, 0.975])
+
+
+def _differences(scores: Mapping[str, np.ndarray], reference: str) -> pd.DataFrame:
+    others = [name for name in scores if name != reference]
+    rows = {name: _interval(scores[name] - scores[reference]) for name in others}
+    return pd.DataFrame.from_dict(rows, orient="index", columns=["difference", "low", "high"])
 
 
 def _results(rows: Mapping[str, tuple]) -> pd.DataFrame:

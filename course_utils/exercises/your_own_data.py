@@ -22,7 +22,7 @@ def read_orders(path: Path) -> pd.DataFrame:
 
 @exercise(
     read_orders,
-    hint="Start with `cu.read_table(path)`. Each message names the option that settles it. "
+    hint="Start with `cu.read_table(path)`. Each message names the option to set. "
     "`missing` is a list, and it may be empty.",
 )
 def awkward_file(answer: Answer) -> None:
@@ -30,10 +30,12 @@ def awkward_file(answer: Answer) -> None:
     path.write_text(ORDERS)
     orders = answer(path)
     expect(isinstance(orders, pd.DataFrame), "Return the DataFrame that `read_table` gives.")
+    names = {"ordered", "price", "region"}
+    expect(names <= set(orders), "The table should keep the column names that the file has.")
     expect(list(orders["price"]) == [1250, 980, 2100], "The first price should be 1250.")
     months = [getattr(day, "month", None) for day in orders["ordered"]]
     expect(months == [2, 2, 3], "The first order should have a date in February.")
-    expect(orders["region"].notna().all(), "North America was taken for a missing value.")
+    expect(orders["region"].notna().all(), "North America was read as a missing value.")
 
 
 def split_by_time(orders: pd.DataFrame, cutoff: pd.Timestamp) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -50,8 +52,10 @@ def time_split(answer: Answer) -> None:
     for cutoff in (days[0], days[5]):
         parts = answer(orders.copy(), cutoff)
         is_pair = isinstance(parts, tuple | list) and len(parts) == 2
+        is_pair = is_pair and all(isinstance(part, pd.DataFrame) for part in parts)
         expect(is_pair, "Return two DataFrames: the training rows, then the test rows.")
         past, future = parts
+        expect({*past} & {*future} >= {*orders}, "Both parts should keep all of the columns.")
         prices = sorted([*past["price"], *future["price"]])
         expect(prices == list(range(8)), "Every row belongs in exactly one of the two parts.")
         expect((past["ordered"] < cutoff).all(), "The training rows must all be before `cutoff`.")
@@ -74,6 +78,8 @@ def shuffling(answer: Answer) -> None:
     rows = original.copy()
     changed = answer(rows, "age")
     expect(rows.equals(original), "Leave `rows` itself as it was: change a copy.")
+    is_table = isinstance(changed, pd.DataFrame) and set(changed) == set(original)
+    expect(is_table, "Return a DataFrame with all the columns of `rows`.")
     expect(list(changed["fare"]) == list(original["fare"]), "The other columns must stay in place.")
     expect(set(changed["age"]) == set(range(50)), "The column must keep all of its values.")
     expect(list(changed["age"]) != list(range(50)), "Every value is back in the row it came from.")

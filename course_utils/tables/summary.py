@@ -1,35 +1,46 @@
-"""Describe a table before it is modelled: its columns, its label, and what may leak the label."""
+"""Describe the columns of a table: their kinds, which are features, and which may leak."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from course_utils.tables.cleaning import as_text, is_number
+from course_utils.tables.labels import MAX_CLASSES
 from course_utils.tables.types import check_names
 
-MIN_ROWS, MAX_CLASSES = 30, 100
-ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid)$|^id[\W_]|^index$)|[a-z](Id|ID)$|番号$")
+FEATURE_KINDS = ("number", "category", "exact category", "date", "free text")
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid)$|^id[\W_]|^index$)|[a-z](Id|ID)$|番号$|编号$")
+NUMBER_NAME = re.compile(r"(?i)[\W_](no|nr|number|key)\.?$|nummer$")
+# Thai, Japanese and Chinese put no spaces between words, which have about two characters.
+UNSPACED = "[\u0e00-\u0e7f\u3040-\u9fff]"
 
 
 def describe_table(table: pd.DataFrame, kinds: Mapping[str, str] | None = None) -> pd.DataFrame:
     """Return a row for each column: its `kind`, missing and distinct values, and an example.
 
-    Numbers, categories and dates can be features. Identifiers, constants and free text cannot.
+    Numbers, categories, dates and free text can be features. Identifiers and constants cannot.
     `kinds`, as in `{"zip": "category"}`, overrules the guess.
     """
-    kinds, rows = kinds or {}, {}
+    kinds, rows = {str(name): kind for name, kind in (kinds or {}).items()}, {}
     check_names(kinds, list(table))
     for name, column in table.items():
         values = column.dropna()
         if len(values) and not types.is_scalar(values.iloc[0]):
             raise ValueError(f"The cells of {name!r} hold lists or records. Take the column out.")
         distinct = values.nunique()
-        kind = kinds.get(name) or _kind(name, values, distinct, len(column))
-        possible = [_plain_kind(column), "category", "identifier"]
+        kind = kinds.get(name) or _kind(name, values, distinct, table.shape)
+        possible = {_plain_kind(column), "category", "exact category", "free text", "identifier"}
         if name in kinds and kind not in possible:
-            raise ValueError(f"The kind of {name!r} can be {sorted({*possible})}, not {kind!r}.")
+            raise ValueError(f"The kind of {name!r} can be {sorted(possible)}, not {kind!r}.")
+        if kind == "category" and (merged := distinct - as_text(values).nunique()):
+            print(
+                f"In {name!r}, {merged} of the values differ from another only in case or spaces, "
+                f"and are merged. To keep them, set `kinds` to { {name: 'exact category'} }."
+            )
+            distinct -= merged
         example = str(values.iloc[0])[:30] if len(values) else ""
         rows[name] = kind, len(column) - len(values), distinct, example
     columns = ["kind", "missing", "distinct", "example"]
@@ -39,18 +50,17 @@ def describe_table(table: pd.DataFrame, kinds: Mapping[str, str] | None = None) 
 def _plain_kind(values: pd.Series) -> str:
     if types.is_datetime64_any_dtype(values):
         return "date"
-    is_number = types.is_numeric_dtype(values) and not types.is_bool_dtype(values)
-    return "number" if is_number else "category"
+    return "number" if is_number(values) or types.is_timedelta64_dtype(values) else "category"
 
 
-def _kind(name: str, values: pd.Series, distinct: int, rows: int) -> str:
-    # One value and some gaps is a tick box, and so no constant.
-    if distinct + (len(values) < rows) <= 1:
+def _kind(name: str, values: pd.Series, distinct: int, shape: tuple[int, int]) -> str:
+    # One value and some missing values is a tick box, and so no constant.
+    if distinct + (len(values) < shape[0]) <= 1:
         return "constant"
     kind = _plain_kind(values)
     if distinct == 1:
         return "category"
-    if kind == "date" or distinct < 20:
+    if values.dtype.kind in "mM" or distinct < 20:
         return kind
     share = distinct / len(values)
     if kind == "number" and not (values % 1 == 0).all():
@@ -58,61 +68,66 @@ def _kind(name: str, values: pd.Series, distinct: int, rows: int) -> str:
     if ID_NAME.search(name) and share > 0.2:
         return "identifier"
     if kind == "number":
-        # Row numbers hardly ever repeat, and leave few gaps.
-        is_dense = float(values.max()) - float(values.min()) < 1.2 * distinct
-        return "identifier" if share > 0.8 and is_dense else kind
+        # Measured values would be equal by chance about this often. Assigned ones never are.
+        expected_repeats = distinct**2 / (2 * _span(values))
+        is_assigned = share == 1 and expected_repeats > 10
+        return "identifier" if is_assigned or (share > 0.8 and is_serial(name, values)) else kind
     sample = values.head(1000).astype(str)
-    # Chinese and Japanese put no spaces between words, which have about two characters.
-    words = sample.str.count(r"\s+") + 1 + sample.str.count("[\u3040-\u9fff]") / 2
-    if words.median() >= 5 and share > 0.2:
+    words = sample.str.count(r"\s+") + 1 + sample.str.count(UNSPACED) / 2
+    is_only_feature = shape[1] == 2
+    if (words.median() >= 3 or is_only_feature) and (share > 0.2 or distinct > 100):
         return "free text"
     return "identifier" if share > 0.8 else kind
 
 
-def choose_task(table: pd.DataFrame, label: str, task: str = "auto") -> str:
-    """Return "classification" or "regression" for the column `label`, or say why it is no label."""
-    if task not in ("auto", "classification", "regression"):
-        raise ValueError(f'`task` must be "auto", "classification" or "regression", not {task!r}.')
-    if not label:
-        raise ValueError(f"Set `label` to the column to predict, one of {list(table)}.")
-    check_names([label], list(table))
-    values = table[label].dropna()
-    kind, distinct = _plain_kind(values), values.nunique()
-    if len(values) < MIN_ROWS:
-        raise ValueError(f"Only {len(values)} rows have a label. We need at least {MIN_ROWS}.")
-    if distinct == 1:
-        raise ValueError(
-            f"{label!r} is always {values.iloc[0]}: one class leaves nothing to learn."
-        )
-    if kind == "date":
-        raise ValueError(f"{label!r} holds dates. Turn them into a number, such as days of delay.")
-    if kind == "number" and np.isinf(values).any():
-        raise ValueError(f"{label!r} holds infinite values. Mend them, or leave those cells empty.")
-    if task == "auto":
-        task = "regression" if kind == "number" and distinct > 10 else "classification"
-    if task == "regression" and kind != "number":
-        raise ValueError(f"Regression needs numbers, but {label!r} holds text or booleans.")
-    if task == "classification" and distinct > min(MAX_CLASSES, len(values) / 3):
-        raise ValueError(
-            f"{label!r} has {distinct} classes in {len(values)} rows, too many to learn. Merge "
-            "rare ones. If it is meant as a number, see the notes on reading, or set `task`."
-        )
-    return task
+def is_serial(name: str, values: pd.Series) -> bool:
+    """Say whether whole numbers look like serial numbers, by their name, spacing or length."""
+    values = values.dropna().drop_duplicates()
+    if ID_NAME.search(name) or NUMBER_NAME.search(name) or _span(values) < 1.2 * len(values):
+        return True
+    shortest, longest = (len(str(int(value))) for value in (values.min(), values.max()))
+    return shortest == longest and (shortest >= 8 or values.is_monotonic_increasing)
 
 
-def score_alone(table: pd.DataFrame, labels: pd.Series, task: str) -> pd.Series:
+def _span(values: pd.Series) -> float:
+    return float(values.max()) - float(values.min())
+
+
+def choose_features(
+    rows: pd.DataFrame, kinds: pd.Series, unwanted: Sequence[str], group: str | None
+) -> dict[str, str]:
+    """Return the kind of each column that is a feature, and print why the others are not."""
+    roles = kinds.mask(kinds.index.isin(unwanted), "unwanted")
+    # A text, a date or a measurement also describes its group, so it stays a feature.
+    kind = kinds.get(group, "")
+    if kind.endswith("category") or (kind == "number" and is_serial(str(group), rows[group])):
+        roles[group] = "the name of the group"
+    is_feature = roles.isin(FEATURE_KINDS)
+    for role, columns in roles[~is_feature].groupby(roles):
+        print(f"Left out as {role}: {list(columns.index)}")
+    if not is_feature.any():
+        raise ValueError(
+            "No column is left to learn from. See `kinds`, `leave_out` and `group_by`."
+        )
+    return roles[is_feature].to_dict()
+
+
+def score_alone(
+    table: pd.DataFrame, labels: pd.Series, groups: pd.Series, classify: bool
+) -> pd.Series:
     """Say how much of the label each column explains alone, from 0 to 1, the highest first.
 
     That is the cross-validated R² of a small tree, on up to 10,000 rows. Near 1, suspect a leak.
     """
     from sklearn.metrics import r2_score
-    from sklearn.model_selection import KFold, cross_val_predict
+    from sklearn.model_selection import GroupKFold, cross_val_predict
     from sklearn.tree import DecisionTreeRegressor
 
     rows = table.sample(min(len(table), 10_000), random_state=0)
     labels, scores = labels[rows.index], {}
+    folds = list(GroupKFold(3).split(rows, groups=groups[rows.index]))
     # Ranks keep a few extreme labels from deciding the score.
-    target = pd.get_dummies(labels, dtype=float) if task == "classification" else labels.rank()
+    target = (pd.get_dummies(labels, dtype=float) if classify else labels.rank()).to_numpy()
     tree = DecisionTreeRegressor(max_leaf_nodes=MAX_CLASSES, min_samples_leaf=3, random_state=0)
     for name, column in rows.items():
         if _plain_kind(column) == "category":
@@ -120,27 +135,22 @@ def score_alone(table: pd.DataFrame, labels: pd.Series, task: str) -> pd.Series:
             counts = column.map(column.value_counts())
             column = column.astype(str).where(counts >= 3, "").where(column.notna())
         codes = pd.factorize(column, sort=True)[0].reshape(-1, 1)  # missing is -1
-        guesses = cross_val_predict(tree, codes, target.to_numpy(), cv=KFold(3))
-        scores[name] = max(0.0, r2_score(target, guesses, multioutput="variance_weighted"))
+        predicted = cross_val_predict(tree, codes, target, cv=folds)
+        scores[name] = max(0.0, r2_score(target, predicted, multioutput="variance_weighted"))
     return pd.Series(scores).sort_values(ascending=False, kind="stable")
 
 
-def check_like(new: pd.DataFrame, old: pd.DataFrame) -> None:
-    """Stop unless `new` has every column of `old`, with numbers and dates where `old` has them."""
-    check_names(old, list(new))
-    for name in old:
-        was, now = _plain_kind(old[name]), _plain_kind(new[name])
-        if was != now and new[name].notna().any():
-            raise ValueError(f"{name!r} was a {was} in training, but is a {now} in the new rows.")
+def shortlist(names: Iterable[str], importance_of: Callable[[set[str]], float]) -> list[str]:
+    """Return at most 60 of `names`, among them those with the highest importance.
 
-
-def check_times(table: pd.DataFrame, name: str) -> None:
-    """Stop unless the column `name` puts every row in order of time, as dates or numbers do."""
-    check_names([name], list(table))
-    if _plain_kind(table[name]) == "category":
-        raise ValueError(f"`split_by` needs dates or numbers, but {name!r} holds text or booleans.")
-    if gaps := table[name].isna().sum():
-        raise ValueError(f"`split_by` needs a value in every row, but {name!r} lacks {gaps:,}.")
+    One prediction for each of thousands of columns would take too long. So columns are tested in
+    40 blocks, and the ten most important blocks are divided again.
+    """
+    kept = list(names)
+    while len(kept) > 60:
+        blocks = sorted((kept[n::40] for n in range(40)), key=lambda b: -importance_of(set(b)))
+        kept = list(np.concatenate(blocks[:10], dtype=object))
+    return kept
 
 
 def figure_labels(names: Iterable) -> list[str]:

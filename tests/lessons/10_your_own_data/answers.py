@@ -30,10 +30,12 @@ WRONG = {
         (lambda o, t: o[o.ordered < t], "two DataFrames"),
         (lambda o, t: (o[o.ordered < t], o[o.ordered > t]), "exactly one"),
         (lambda o, t: (o[o.ordered <= t], o[o.ordered > t]), "all be before"),
+        (lambda o, t: (o.ordered < t, o.ordered >= t), "two DataFrames"),
         (lambda o, t: (o[:4], o[4:]), "all be before"),
     ],
     "shuffling": [
         (in_place, "change a copy"),
+        (lambda rows, name: rows[name].sample(frac=1), "Return a DataFrame"),
         (lambda rows, name: rows.sample(frac=1), "other columns"),
         (lambda rows, name: rows.assign(age=rows.age.sample(frac=1)), "back in the row"),
         (lambda r, n: r.assign(age=r.age.sample(frac=1, ignore_index=True)), "all of its values"),
