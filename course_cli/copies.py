@@ -73,9 +73,10 @@ def update_file(copy: Path, place: Path, content: bytes) -> str:
 
 
 def _update_notebook(copy: Path, place: Path, content: bytes, original: bytes | None) -> str:
-    mine, new = saved.read(copy / place), saved.loads(content)
+    mine, new = saved.read(copy / place), saved.with_ids(saved.loads(content))
     if original:
-        given = {c["id"]: saved.fingerprint(c) for c in saved.loads(original)["cells"]}
+        cells = saved.with_ids(saved.loads(original))["cells"]
+        given = {cell["id"]: saved.fingerprint(cell) for cell in cells if cell["source"].strip()}
     else:
         given = first_release.fingerprints(place.stem)
     if saved.fingerprints(mine) in (list(given.values()), saved.fingerprints(new)):

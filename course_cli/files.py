@@ -34,7 +34,7 @@ def notebooks_of(course: Path) -> list[Path]:
 
 
 def is_project(notebook: Path) -> bool:
-    return notebook.absolute().parent.name == "projects"
+    return notebook.absolute().match("notebooks/projects/*")
 
 
 def place_of(notebook: Path) -> Path:

@@ -21,6 +21,7 @@ def merge(mine: dict, original: dict[str, str], new: Lesson) -> tuple[dict, int]
     editable = {cell["id"] for cell in starters.starter_cells(new.notebook)}
     if files.is_project(new.path):
         editable |= {cell["id"] for cell in saved.code_cells(new.notebook)}
+    given = {*original.values(), *current.values()}
     written = [cell for cell in mine["cells"] if cell["source"].strip()]
 
     before: dict[str, list[dict]] = defaultdict(list)
@@ -28,7 +29,7 @@ def merge(mine: dict, original: dict[str, str], new: Lesson) -> tuple[dict, int]
     added: list[dict] = []
     previous, left_out = "", 0
     for cell, key in zip(written, _identify(written, original, current, new), strict=True):
-        edited = saved.fingerprint(cell) not in (original.get(key), current.get(key))
+        edited = not key or saved.fingerprint(cell) not in given
         if key in cells:
             # Cells that were added just above an answer stay with it.
             (before[key] if key in editable else after[previous]).extend(added)
@@ -46,7 +47,7 @@ def merge(mine: dict, original: dict[str, str], new: Lesson) -> tuple[dict, int]
 
     for key, cell in _missing_definitions(mine, assemble(), new).items():
         before[key].insert(0, cell)
-    return new.notebook | {"cells": _with_ids(assemble())}, left_out
+    return saved.with_ids(new.notebook | {"cells": assemble()}), left_out
 
 
 def _identify(
@@ -56,7 +57,7 @@ def _identify(
 
     Colab may move a cell's id into its metadata, or drop both. Then the cell's text decides.
     """
-    known = [*original.items(), *current.items()]
+    known = [*current.items(), *original.items()]
     functions = [(e, [f]) for e, names in new.exercises.items() for f in names]
 
     def by_id(cell: dict) -> list[str]:
@@ -74,8 +75,11 @@ def _identify(
     keys = [""] * len(cells)
     for candidates in (by_id, by_text, by_exercise):
         for index, cell in enumerate(cells):
-            if not keys[index]:
-                keys[index] = next((key for key in candidates(cell) if key not in keys), "")
+            if keys[index] not in current:  # the course may also have changed a cell's id
+                free = (key for key in candidates(cell) if key not in keys)
+                keys[index] = next(
+                    (k for k in free if k in current or not keys[index]), keys[index]
+                )
     return keys
 
 
@@ -99,10 +103,3 @@ def _missing_definitions(mine: dict, merged: list[dict], new: Lesson) -> dict[st
                 lines = ["# Your answer below uses these lines of the earlier version.", *lost]
                 missing[homes[name]] = _carried({"cell_type": "code", "source": "\n".join(lines)})
     return missing
-
-
-def _with_ids(cells: list[dict]) -> list[dict]:
-    return [
-        {"id": f"added-{index}-{saved.fingerprint(cell)}"} | cell
-        for index, cell in enumerate(cells)
-    ]

@@ -24,7 +24,9 @@ def read(path: Path) -> dict:
     except (ValueError, RecursionError) as error:
         raise Failed(f"{path} is damaged, or is not a notebook: {error}") from error
     except (LookupError, TypeError) as error:
-        raise Failed(f"{path} is not a notebook: it has no list of cells.") from error
+        raise Failed(
+            f"{path} is not a notebook: its list of cells is missing or damaged."
+        ) from error
 
 
 def loads(content: bytes) -> dict:
@@ -33,12 +35,13 @@ def loads(content: bytes) -> dict:
     notebook["cells"] = [
         {
             **cell,
-            "cell_type": str(cell["cell_type"]),
             "metadata": dict(cell.get("metadata") or {}),
             "source": "".join(cell["source"]),
         }
         for cell in notebook["cells"]
     ]
+    if any(cell["cell_type"] not in ("code", "markdown", "raw") for cell in notebook["cells"]):
+        raise ValueError("a cell has an unknown type")
     return notebook
 
 
@@ -55,6 +58,12 @@ def code_cells(notebook: dict) -> list[dict]:
 
 def without_outputs(cell: dict) -> dict:
     return cell | {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else cell
+
+
+def with_ids(notebook: dict) -> dict:
+    """Give an id to each cell that has none. Ids exist from format 4.5 on."""
+    cells = [{"id": f"{n}-{fingerprint(cell)}"} | cell for n, cell in enumerate(notebook["cells"])]
+    return notebook | {"cells": cells, "nbformat_minor": max(notebook["nbformat_minor"], 5)}
 
 
 def fingerprint(cell: dict) -> str:

@@ -34,11 +34,11 @@ def solved(cell: dict, lesson: str) -> str:
         exercise = exercises_of(lesson).get(name)
     except ModuleNotFoundError:
         exercise = None
-    functions = [s for s in statements.parse(source).body if isinstance(s, ast.FunctionDef)]
-    if not (isinstance(exercise, Exercise) and functions):
-        problem = "this cell needs a function, and the name of an exercise in its metadata"
+    functions = {s.name: s for s in statements.parse(source).body if isinstance(s, ast.FunctionDef)}
+    if not (isinstance(exercise, Exercise) and exercise.function_names[0] in functions):
+        problem = "this cell needs an exercise's name in its metadata, and that exercise's starter"
         raise Failed(f"{lesson}: {problem}. The name is {name!r}.\n{source}")
-    starter, lines = functions[-1], source.strip().split("\n")
+    starter, lines = functions[exercise.function_names[0]], source.strip().split("\n")
     first = min([starter.lineno, *(line.lineno for line in starter.decorator_list)]) - 1
     last = starter.end_lineno or len(lines)
     while last < len(lines) and lines[last].startswith(" "):  # comments that end the body

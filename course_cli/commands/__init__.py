@@ -23,4 +23,4 @@ def for_each(paths: Sequence[Path], work: Callable[[Path], None]) -> list[str]:
 
 def stop_if_any(failed: Sequence[str], total: int) -> None:
     if failed:
-        raise Failed(f"{len(failed)} of {total} failed, and were not written: {', '.join(failed)}.")
+        raise Failed(f"{len(failed)} of {total} failed: {', '.join(failed)}.")

@@ -1,4 +1,5 @@
 import asyncio
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,6 +25,7 @@ def main(options: Namespace) -> None:
     verdicts = asyncio.run(checker.check_all(paths))
     if options.csv:
         writing.write_file(options.csv, reports.as_csv(verdicts))
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # not every terminal has ✓
     print(reports.as_text(verdicts))
 
 

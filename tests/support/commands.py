@@ -3,12 +3,15 @@
 import json
 import re
 import resource
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 from urllib.parse import unquote
 
 import nbformat
+import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
@@ -96,3 +99,25 @@ def with_little_disk(*words):
         resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))
 
     return subprocess.run([*COURSE, *words], preexec_fn=limit, capture_output=True, text=True)
+
+
+def interrupted(words, folder, sent):
+    """Run `course`, and send it a signal once a kernel has made `kernel-PID` in `folder`."""
+
+    def heed_ctrl_c():  # tests started as a shell's background job inherit an ignored SIGINT
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    options = {"stderr": subprocess.PIPE, "text": True, "preexec_fn": heed_ctrl_c}
+    with subprocess.Popen([*COURSE, *words], **options) as process:
+        while not (marks := list(folder.glob("kernel-*"))):
+            assert process.poll() is None
+            time.sleep(0.05)
+        kernel = psutil.Process(int(marks[0].name.removeprefix("kernel-")))
+        process.send_signal(sent)
+        # The kernel shares this pipe, so its end shows that the kernel has gone too.
+        try:
+            _, said = process.communicate(timeout=120)
+        except subprocess.TimeoutExpired:
+            kernel.kill()
+            raise
+    return process.returncode, said

@@ -1,6 +1,7 @@
 """`course check` on real lessons. tests/unit/test_answers.py has the cases that need no kernel."""
 
 import csv
+import signal
 from dataclasses import astuple
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ from course_utils.paths import NOTEBOOKS
 from support.commands import (
     answer,
     as_colab_saves,
+    interrupted,
     released,
     snapshot,
 )
@@ -81,6 +83,20 @@ def test_an_endless_loop_a_dead_kernel_or_a_damaged_file_costs_only_itself(cours
     ]
 
 
+def test_ctrl_c_stops_the_check_and_its_kernel(course):
+    mark = f"os.mkdir({str(course)!r} + f'/kernel-{{os.getpid()}}')"
+    wait = f"def centre(t):\n    {mark}\n    while True: pass"
+    notebook = answer(saved.read(NOTEBOOKS / f"{START}.ipynb"), "centre", f"import os\n{wait}")
+    for name in "ab":
+        Path(f"{name}.ipynb").write_bytes(saved.dumps(notebook))
+    code, said = interrupted(
+        ["check", ".", "--jobs", "1", "--csv", "marks.csv"], course, signal.SIGINT
+    )
+    (mark,) = course.glob("kernel-*")
+    assert code == 130 and "Traceback" not in said and not Path("marks.csv").exists()
+    assert not psutil.pid_exists(int(mark.name.removeprefix("kernel-")))
+
+
 def test_a_project_is_marked_on_the_rows_that_the_seed_draws(course, seeded):
     source = (
         "def train_model(houses):\n"
@@ -121,6 +137,7 @@ def test_an_untouched_copy_needs_no_kernel(course, monkeypatch):
         b'{"cells": [{}]}',
         b"PK\x03\x04\xff",
         b'{"cells": []}',
+        b'{"cells": [{"cell_type": "Code", "source": "def centre( def slope_of_cube("}]}',
         b"[" * 100_000,
     ],
     ids=lambda content: repr(content[:20]),

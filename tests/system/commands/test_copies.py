@@ -135,6 +135,18 @@ def test_work_is_carried_into_the_new_text_and_the_old_files_are_kept(copy, caps
     assert old in snapshot(copy / "earlier-versions").values()
 
 
+def test_a_course_whose_notebook_has_no_cell_ids_can_be_merged_too(copy):
+    work_in(copy)
+    write_version(2)
+    new = saved.read(Path(PLACE)) | {"nbformat_minor": 4}
+    for cell in new["cells"]:
+        del cell["id"]
+    Path(PLACE).write_bytes(saved.dumps(new))
+    assert update() == 0
+    assert {MERGED[0], ANSWER, "My notes é"} <= set(sources(copy / PLACE))
+    assert "".join(sources(copy / PLACE)).count("def solve") == 1
+
+
 def test_an_untouched_starter_gets_the_new_one(copy):
     notebook = saved.read(copy / PLACE)
     notebook["cells"].append(new_markdown_cell("My notes"))

@@ -4,9 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
-import time
 
-import psutil
 import pytest
 from nbformat.v4 import new_markdown_cell
 
@@ -17,6 +15,7 @@ from course_utils.paths import ROOT
 from support.commands import (
     COURSE,
     exercise,
+    interrupted,
     lesson,
     printed,
     snapshot,
@@ -80,24 +79,8 @@ def test_an_interrupted_run_leaves_the_notebook_and_no_kernel(course, tmp_path, 
     lesson("01_first", "print('first')", wait)
     lesson("02_second", "print('never')")
     before = snapshot(course)
-
-    def heed_ctrl_c():  # tests started as a shell's background job inherit an ignored SIGINT
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    options = {"stderr": subprocess.PIPE, "text": True, "preexec_fn": heed_ctrl_c}
-    with subprocess.Popen([*COURSE, "regenerate"], **options) as process:
-        while not (marks := list(tmp_path.glob("kernel-*"))):
-            assert process.poll() is None
-            time.sleep(0.05)
-        kernel = psutil.Process(int(marks[0].name.removeprefix("kernel-")))
-        process.send_signal(sent)
-        # The kernel shares this pipe, so its end shows that the kernel has gone too.
-        try:
-            _, said = process.communicate(timeout=120)
-        except subprocess.TimeoutExpired:
-            kernel.kill()
-            raise
-    assert process.returncode == code and "Traceback" not in said
+    ended_with, said = interrupted(["regenerate"], tmp_path, sent)
+    assert ended_with == code and "Traceback" not in said
     assert snapshot(course) == before
 
 
