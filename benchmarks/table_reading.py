@@ -1,6 +1,7 @@
-"""Time `read_table` against `pandas.read_csv` told the right options, on 10 MB and 100 MB."""
+"""Time `read_table` against pandas told the right options, at two sizes and in several formats."""
 
 import io
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ WAYS: dict[str, dict] = {
     "commas": {},
     "semicolons, decimal commas, Windows": {"sep": ";", "decimal": ",", "encoding": "cp1252"},
 }
+ROWS = 105_000  # about 10 MB of text
 
 
 def orders(count: int) -> pd.DataFrame:
@@ -30,23 +32,31 @@ def orders(count: int) -> pd.DataFrame:
     )
 
 
-def race(path: Path, options: dict) -> dict[str, float]:
-    return {
-        "ours": timeit(lambda: cu.read_table(path), number=1),
-        "theirs": timeit(lambda: pd.read_csv(path, parse_dates=["day"], **options), number=1),
-    }
+def race(way: str, path: Path, rival: Callable[[Path], object], repeats: int) -> None:
+    def measure() -> dict[str, float]:
+        return {
+            "ours": timeit(lambda: cu.read_table(path), number=1),
+            "theirs": timeit(lambda: rival(path), number=1),
+        }
+
+    with redirect_stdout(io.StringIO()):  # the note on the encoding
+        ours, theirs = medians(measure, repeats)
+    print(
+        f"read_table, {path.stat().st_size / 1e6:.0f} MB, {way}: {ours:.2f} s against "
+        f"{theirs:.2f} s, {ours / theirs:.2f} times as long"
+    )
 
 
 def main(repeats: int) -> None:
-    path = cu.scratch_folder() / "orders.csv"
+    folder, table = cu.scratch_folder(), orders(10 * ROWS)
     for way, options in WAYS.items():
-        orders(105_000).to_csv(path, index=False, **options)
-        header, body = path.read_bytes().split(b"\n", 1)
-        for copies in (1, 10):
-            path.write_bytes(header + b"\n" + body * copies)
-            with redirect_stdout(io.StringIO()):  # the note on the encoding
-                ours, theirs = medians(partial(race, path, options), repeats)
-            print(
-                f"read_table, {path.stat().st_size / 1e6:.0f} MB, {way}: {ours:.2f} s against "
-                f"{theirs:.2f} s, {ours / theirs:.2f} times as long"
-            )
+        for count in (ROWS, 10 * ROWS):
+            table[:count].to_csv(path := folder / "orders.csv", index=False, **options)
+            race(way, path, partial(pd.read_csv, parse_dates=["day"], **options), repeats)
+    table.to_parquet(path := folder / "orders.parquet")
+    race("Parquet", path, pd.read_parquet, repeats)
+    table[:10_000].to_excel(path := folder / "orders.xlsx", index=False)
+    race("xlsx", path, pd.read_excel, repeats)
+    wide = pd.DataFrame(np.random.default_rng(0).normal(size=(2000, 2000)).round(4))
+    wide.add_prefix("x").to_csv(path := folder / "wide.csv", index=False)
+    race("2,000 columns", path, pd.read_csv, repeats)

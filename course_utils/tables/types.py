@@ -1,79 +1,38 @@
-"""Turn columns of text into numbers, dates and booleans, where every cell agrees."""
+"""Step 4: give each column its type, and record how it was read."""
 
 import difflib
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import partial
-from typing import TypeAlias
+from typing import TypeAlias, TypedDict
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Column: TypeAlias = pa.ChunkedArray
-MISSING = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", r"\N", "?", "-", ".")
-# These may be real categories, so they count as missing only among numbers, dates and booleans.
-_WORDS = ("none", "na", "n/a", "n.a.", "null", "nil", "missing", "unknown", "--", "–", "—")
-NO_VALUE = (*_WORDS, *map(str.upper, _WORDS), *map(str.title, _WORDS), "NaT", "#DIV/0!", "#VALUE!")
-UNIT = r"[$€£¥₹%]"
-NUMBER = {
-    mark: rf"^[-+]?((\d+|[1-9]\d?\d?([{group} ']\d\d\d)+)([{mark}]\d*)?|[{mark}]\d+)"
-    r"([eE][-+]?\d+)?$"
-    for mark, group in (".,", ",.")
-}
-NOT_FINITE = "(?i)^[-+]?inf(inity)?$"
-DAY_AND_MONTH = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b"
-DATE = (
-    r"^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d"
-    r"|\d\d?[- ][A-Za-z]{3,9}[- ,]+\d{2,4}|[A-Za-z]{3,9}\.? \d\d?,? \d{4})([ T,]+\d\d?:\d\d.*)?$"
-)
+from course_utils.tables import dates, numbers
+from course_utils.tables.cells import MISSING, NO_VALUE, Column, kind_of, tidy
+from course_utils.tables.options import Options, note, option
+from course_utils.tables.split import ONE_COLUMN
+
+# Such cells among numbers or dates show a column of codes: A, 12b, PC 17599; the season 2015-16.
+CODE = r"^([A-Za-z]|\d+[a-z]|[A-Z].*\d.*|[A-Z\d ./-]*\d[A-Z\d ./-]*|[A-Z]( [A-Z])+)$"
+SEASON = r"^\d{4}[-/]\d\d$"
+PLAIN_DATE = r"\d+[-/.]\d+[-/.]\d+([ T][\d:.]+)?"
 
 
-def convert(
-    cells: pa.Table,
-    sep: str,
-    decimal: str | None,
-    dayfirst: bool | None,
-    missing: Sequence[str],
-    text: Sequence[str],
-) -> pd.DataFrame:
-    """Give each column its type, and leave out the rows that are wholly empty."""
-    names = cells.column_names
-    check_names(text, names)
-    columns = _without_empty_rows(cells).columns
-    keep = [name in text for name in names]
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow lets go of Python's lock
-        found = list(pool.map(partial(_readings, missing=[*map(str, missing)]), columns, keep))
+class ColumnSchema(TypedDict):
+    """How a column was read. None means that the file did not show it."""
 
-    marks = {next(iter(readings)) for readings in found if len(readings) == 1} & {".", ","}
-    typed, gaps = {}, set[str]()
-    for name, column, readings in zip(names, columns, found, strict=True):
-        if len(readings) == 2:
-            typed[name] = readings[decimal or _decimal_mark(name, column, marks, sep)]
-        elif "date" in readings:
-            typed[name] = _dates(name, readings["date"], dayfirst)
-        else:
-            (typed[name],) = readings.values()
-        if list(readings) == [","] and not decimal and (sep == "," or "." in marks):
-            print(f"Note: read {name!r} as numbers with decimal commas. If it is not, set `text`.")
-        if "text" in readings and name not in text:
-            _notes_on_text(name, readings["text"])
-        if "text" in readings and typed[name].null_count:
-            spelt = pc.unique(column.filter(typed[name].is_null())).drop_null()
-            gaps.update(gap.strip() for gap in spelt.to_pylist())
-    if spellings := sorted(gaps - {""}):
-        print(f"Note: took {spellings} for missing in text too. If that is wrong, set `missing`.")
-    if re.match(r"(?i)(grand )?totals?\b|sum$", columns[0][-1].as_py() or ""):
-        print("Note: the last row looks like a total. If it is one, set `footer` to 1.")
-    return to_pandas(pa.table(typed))
+    type: str  # "number", "date", "time", "boolean" or "text"
+    decimal: str | None
+    date_order: str | None  # "DMY", "MDY" or "YMD"
+    unit: str | None  # "" for plain numbers that are too large to be percentages
+    missing: list[str] | None  # None for the default list
 
 
-def to_pandas(table: pa.Table) -> pd.DataFrame:
-    """Convert with the types that the rest of the course expects."""
-    booleans = {pa.bool_(): pd.BooleanDtype()}
-    return table.to_pandas(types_mapper=booleans.get, date_as_object=False, ignore_metadata=True)
+Schema: TypeAlias = dict[str, ColumnSchema]
 
 
 def check_names(wanted: Iterable[str], names: Sequence[str]) -> None:
@@ -85,181 +44,285 @@ def check_names(wanted: Iterable[str], names: Sequence[str]) -> None:
             raise ValueError(f"There is no column {name!r}. The nearest is {folded[nearest]!r}.")
 
 
-def is_value(cell: str) -> bool:
-    """Say whether a cell is a number or a date, and so an unlikely name for a column."""
-    return any(re.match(pattern, cell) for pattern in (*NUMBER.values(), DATE))
+def convert(
+    columns: Mapping[str, Column], options: Options, source: str, earlier: Schema
+) -> tuple[pd.DataFrame, Schema]:
+    """Return the table and its schema. `source` is "workbook", "parquet" or the separator."""
+
+    def draft(name: str) -> Draft:
+        return Draft(name, columns[name], options, source, earlier.get(name))
+
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow works without Python's lock
+        drafts = list(pool.map(draft, columns))
+    marks = {mark for one in drafts if (mark := one.clear_mark())}
+    gaps = sorted({gap for one in drafts for gap in one.gaps})
+    typed = {one.name: one.finish(marks, gaps) for one in drafts}
+    lost = {gap for one in drafts if one.kind == "text" and one.is_guess for gap in one.gaps}
+    if lost and options.missing is None:
+        note(f"read {sorted(lost)} as missing in text too. If that is wrong, set `missing=[]`.")
+    booleans = {pa.bool_(): pd.BooleanDtype()}
+    table = pa.table(typed).to_pandas(types_mapper=booleans.get, date_as_object=False)
+    return table, {one.name: one.schema for one in drafts}
 
 
-def is_blank(column: Column) -> Column:
-    """Say of each cell whether it is empty or all spaces."""
-    return pc.utf8_is_space(column).fill_null(True)
+class Draft:
+    """A column whose type is not final. The work is done once for each distinct cell."""
 
+    def __init__(
+        self, name: str, column: Column, options: Options, source: str, earlier: ColumnSchema | None
+    ) -> None:
+        self.name, self.column, self.options, self.source = name, column, options, source
+        self.schema = (earlier or _unknown()).copy()
+        if options.missing is not None:
+            self.schema["missing"] = [str(gap) for gap in options.missing]
+        asked = "text" if name in options.text else earlier and earlier["type"]
+        self.is_guess, stored = not asked, _stored_kind(column.stored)
+        if asked and stored not in (asked, None):
+            self.column = Column(column.as_text())
+        self._clean()
+        sample = self.values[:100].drop_null().to_pylist()
+        self.unit = numbers.find_unit(sample)
+        self.kind = asked or stored or self._guess(sample)
+        self.readings = self._numbers() if self.kind == "number" else {}
 
-def _without_empty_rows(cells: pa.Table) -> pa.Table:
-    blank = True
-    for column in cells.columns:
-        blank = pc.and_(blank, is_blank(column))
-        if not pc.any(blank).as_py():
-            return cells
-    return cells.filter(pc.invert(blank))
+    def _clean(self) -> None:
+        """Find the distinct cells: `words` for a column of text, and `values` for other types."""
+        coded = self.column.text.dictionary_encode()
+        self.places, words = coded.indices, pc.utf8_trim_whitespace(coded.dictionary)
+        self.is_protected = bool(pc.any(pc.starts_with(words, '="')).as_py())
+        if self.is_protected:
+            words = pa.array(map(tidy, words.to_pylist()), pa.string())
+        # Parquet has its own mark for a missing value.
+        default = [] if self.source == "parquet" else ["", *MISSING]
+        missing = default if self.schema["missing"] is None else ["", *self.schema["missing"]]
+        is_gap = pc.is_in(words, pa.array(missing, pa.string()))
+        self.gaps = set(words.filter(is_gap).to_pylist()) - {""}
+        self.words = _without(words, is_gap)
+        self.values = _without(self.words, pc.is_in(self.words, pa.array(["", *NO_VALUE])))
 
+    def _guess(self, sample: list[str]) -> str:
+        if self.source == "parquet" or self.is_protected:
+            return "text"
+        if not sample:
+            return "text" if self.words.null_count < len(self.words) else "number"
+        kinds = Counter(
+            "number" if self.unit and numbers.is_number(cell, any_unit=True) else kind_of(cell)
+            for cell in sample
+        )
+        kind = max(("number", "date", "time", "boolean"), key=kinds.__getitem__)
+        return kind if 4 * kinds[kind] >= len(sample) else "text"
 
-def _readings(column: Column, keep: bool, missing: Sequence[str]) -> dict[str, Column]:
-    """Return each way to read all of a column. A number's key is the decimal mark it assumes."""
-    # Most columns are bare numbers, which need no cleaning unless one of them means "missing".
-    if not (keep or any(map(is_value, missing))) and (readings := _numbers(column)):
-        return readings
-    column = _without(pc.utf8_trim_whitespace(column), ["", *missing])
-    if keep:
-        return {"text": column}
-    if column.null_count == len(column):
-        return {"empty": column.cast(pa.float64())}
-    if readings := _numbers(column):
-        return readings
-    start = _without(_start(column), NO_VALUE)
-    if not _all(start, r"(?i)\p{Nd}|^(true|false)$"):
-        return {"text": column}
-    values = _without(column, NO_VALUE)
-    if values.null_count == len(values):
-        return {"text": column}
-    if _all(values, "(?i)^(true|false)$"):
-        return {"boolean": values.cast(pa.bool_())}
-    if _all(values, DATE):
-        return {"date": values}
-    if not _all(values, r"^[^\pL\p{No}]*$"):
-        return _numbers(values) or {"text": column}
-    values = pc.utf8_normalize(values, "NFKC")  # full-width digits, no-break spaces
-    # A sign such as $ or % is taken off only if the column has no other.
-    unit = re.findall(UNIT, _start(values)[0].as_py())[:1]
-    for odd, usual in ("\u2212-", "\u2019'", *((sign, "") for sign in unit)):
-        values = pc.replace_substring(values, odd, usual)
-    values = pc.utf8_trim_whitespace(values)
-    values = pc.replace_substring_regex(values, r"^\((.+)\)$|^(.+)-$", r"-\1\2")  # as in accounts
-    return _numbers(values) or {"text": column}
+    def _numbers(self) -> dict[str, pa.Array]:
+        """Return the numbers by each decimal mark that fits as many cells as any other."""
+        marks = list(self.options.decimal or self.schema["decimal"] or ".,")
+        unit = self.schema["unit"] or self.unit
+        for part in (self.values[:100], self.values):
+            readings = {mark: numbers.parse(part, mark, unit) for mark in marks}
+            fewest = min(values.null_count for values in readings.values())
+            marks = [mark for mark in marks if readings[mark].null_count == fewest]
+        return {mark: readings[mark] for mark in marks}
 
-
-def _numbers(column: Column) -> dict[str, Column]:
-    readings = {}
-    for mark, group in (".,", ",."):
-        if (values := _with_mark(column, mark, group)) is not None:
-            readings[mark] = values
-            if not _has(column, mark) and not _has(column, group):
-                readings = {"whole": values}
-                break
-    if not readings or column.null_count == len(column):
-        return {}
-    # 007 is a code, and so is a run of digits that a float would round.
-    zero_led = pc.and_(pc.greater_equal(column, "00"), pc.less(column, "0:"))
-    largest = pc.max(pc.abs(next(iter(readings.values())))).as_py()
-    is_code = pc.any(zero_led).as_py() or (largest >= 2**53 and _all(column, r"^-?\d+$"))
-    return {} if is_code else readings
-
-
-def _with_mark(column: Column, mark: str, group: str) -> Column | None:
-    """Read a column with `mark` before the decimals and `group` between thousands, if it fits."""
-    if not _all(_start(column), f"{NUMBER[mark]}|{NOT_FINITE}"):
-        return None
-    digits = column if mark == "." else pc.replace_substring(column, ",", ".")
-    # The cast is a far quicker check than the pattern, which only grouped digits need.
-    values = None if mark == "," and _has(column, ".") else _cast(digits, pa.float64())
-    if values is None:
-        if not _all(column, NUMBER[mark]):
+    def clear_mark(self) -> str | None:
+        """Return the decimal mark, if all cells fit it and not the other one."""
+        if len(self.readings) != 1:
             return None
-        digits = pc.replace_substring(
-            pc.replace_substring_regex(column, f"[{group} ']", ""), mark, "."
+        ((mark, values),) = self.readings.items()
+        fits = values.null_count == self.values.null_count
+        return mark if fits and not self._reason_for_text() else None
+
+    def finish(self, marks: set[str], gaps: list[str]) -> pa.Array:
+        """Return the column, given the decimal `marks` and the `gaps` of the whole file."""
+        if self.kind == "text" and self.column.stored is not None:
+            return self.column.stored  # such as lists, in Parquet
+        if self.kind == "text":
+            return self._as_text()
+        if self.is_guess and self.readings and (reason := self._reason_for_text()):
+            return self._as_text(reason)
+        distinct = self._parse(marks)
+        values = distinct.take(self.places)
+        if (stored := self.column.stored) is not None:
+            kind = stored.type if stored.type == values.type else pa.float64()
+            is_mixed = values.null_count < len(values)
+            values = pc.coalesce(stored.cast(kind), values.cast(kind)) if is_mixed else stored
+        if distinct.null_count > self.values.null_count:
+            is_odd = pc.and_(distinct.is_null(), self.values.is_valid())
+            return self._with_odd_cells(values, is_odd, gaps)
+        self.schema["type"] = self.kind
+        if words := self.words.filter(self.values.is_null()).drop_null().to_pylist():
+            note(f"read {words} in {self.name!r} as missing.")
+        if self.kind in ("date", "time"):
+            self._note_spelling(distinct)
+        if self.kind != "number":
+            return values
+        self._record_unit(values)
+        return self._without_codes(values)
+
+    def _parse(self, marks: set[str]) -> pa.Array:
+        if self.kind == "number":
+            return self.readings[self._choose_mark(marks)]
+        if self.kind == "time":
+            return dates.parse_times(self.values)
+        if self.kind == "boolean":
+            lower = pc.utf8_lower(self.values)
+            return pa.array([False, True]).take(pc.index_in(lower, pa.array(["false", "true"])))
+        earlier = self.schema["date_order"]
+        values, order = dates.parse_dates(self.name, self.values, self.options, earlier)
+        self.schema["date_order"] = order
+        return values
+
+    def _choose_mark(self, marks: set[str]) -> str:
+        """Settle a number such as 1.234 by the marks that the other columns need."""
+        first, *others = self.readings.values()
+        if not others:
+            mark = self.schema["decimal"] = next(iter(self.readings))
+            is_unusual = mark == "," and (self.source == "," or "." in marks)
+            if is_unusual and self.is_guess and not self.options.decimal:
+                note(f"read {self.name!r} with decimal commas. If it is text, set {self._text()}.")
+            return mark
+        self.schema["decimal"] = only = next(iter(marks)) if len(marks) == 1 else None
+        differs = pc.not_equal(
+            first.cast("float64", safe=False), others[0].cast("float64", safe=False)
         )
-        values = digits.cast(pa.float64())
-    whole = _cast(digits, pa.int64())
-    return values if whole is None else whole
+        if not pc.any(differs).as_py():
+            return "."
+        example = self.values.filter(differs)[0].as_py()
+        if self.source in (",", ONE_COLUMN) and "." in example and "," not in marks:
+            only = "."
+        elif not only:
+            raise ValueError(
+                f"In the column {self.name!r}, {example} may have a decimal mark or a thousands "
+                "separator. Name the decimal mark: set `decimal='.'` or `decimal=','`."
+            )
+        elif only not in example or self.source == ",":
+            note(
+                f"read {example} in {self.name!r} with {only!r} as the decimal mark, like the "
+                "other columns. If that is wrong, set `decimal`."
+            )
+        self.schema["decimal"] = only
+        return only
 
+    def _reason_for_text(self) -> str | None:
+        """Say why cells that look like numbers are text, if they are."""
+        values = next(iter(self.readings.values()))
+        if numbers.are_codes(self.values, values):
+            return "it holds codes, such as 007, telephone numbers or very long numbers"
+        if self.options.decimal or self.column.stored is not None or not len(values.drop_null()):
+            return None
+        if self.source == "workbook":
+            return "its cells are stored as text. For numbers, set `decimal='.'` or `decimal=','`"
+        if numbers.are_versions(self.values):
+            return "it holds values such as 3.1 and 3.10. For numbers, set `decimal='.'`"
+        is_word = self.unit and not re.fullmatch(numbers.SYMBOL, self.unit)
+        if is_word and len(values) <= 10 and pa.types.is_integer(values.type):
+            return f"it has few values, which end in {self.unit!r}. For numbers, set `decimal='.'`"
+        return None
 
-def _decimal_mark(name: str, column: Column, marks: set[str], sep: str) -> str:
-    """Settle a column such as 1.234 or 1,234 by the `marks` that the other columns need."""
-    example = column.filter(pc.match_substring_regex(column, r"\d[.,]\d"))[0].as_py()
-    if sep == "," and "." in example and "," not in marks:
-        return "."
-    if len(marks) != 1:
+    def _with_odd_cells(self, values: pa.Array, is_odd: pa.Array, gaps: list[str]) -> pa.Array:
+        """Some cells do not have the column's type. Stop, unless it is plainly a column of text."""
+        odd = pc.unique(self.values.filter(is_odd))
+        count, shown = pc.sum(is_odd.take(self.places)).as_py(), odd[:5].to_pylist()
+        if self.is_guess and not _are_mistakes(self.kind, odd, count, values):
+            is_mostly_values = count < len(values) - values.null_count
+            return self._as_text(
+                f"it holds {shown[:3]}" if is_mostly_values or self.options.decimal else ""
+            )
+        missing = option(missing=gaps + odd[:20].to_pylist())
+        advice = f"If they mean that there is no value, set {missing}."
+        if self.is_guess:
+            raise ValueError(
+                f"The column {self.name!r} has the type {self.kind}, except for {shown}. {advice} "
+                f"If the column is text, set {self._text()}. Otherwise, correct these cells."
+            )
+        unit, mark = self.schema["unit"], self.schema["decimal"]
+        other = "," if mark == "." else "."
+        if self.kind == "number" and not numbers.parse(odd, other, unit or self.unit).null_count:
+            advice = f"If this file has another decimal mark, set {option(decimal=other)}."
         raise ValueError(
-            f"In the column {name!r}, {example} may have a decimal mark or a thousands separator. "
-            'Set `decimal` to "." or ",".'
+            f"In the first file, the column {self.name!r} had the type {self.kind}"
+            f"{f' and the unit {unit}' if unit else ''}, but here it holds {shown}. {advice} "
+            "Otherwise, correct these cells."
         )
-    (mark,) = marks
-    if mark not in example or sep == ",":
-        print(
-            f"Note: read {example} in {name!r} with {mark!r} as the decimal mark, like the other "
-            "columns. If that is wrong, set `decimal`."
-        )
-    return mark
 
-
-def _dates(name: str, column: Column, dayfirst: bool | None) -> Column:
-    distinct = pc.unique(column).drop_null()
-    spelt = distinct.to_pandas()
-    parts = spelt[spelt.str.match(DAY_AND_MONTH)].str.extract(DAY_AND_MONTH).astype(int)
-    if len(parts):
-        example = spelt[parts.index[0]]
-        orders = [order for order, month in ((True, 1), (False, 0)) if parts[month].max() <= 12]
-        if len(orders) == 2 and dayfirst is None and (parts[0] != parts[1]).any():
+    def _record_unit(self, values: pa.Array) -> None:
+        if self.unit == "%" and self.schema["unit"] == "":
             raise ValueError(
-                f"In the column {name!r}, dates such as {example} may have the day or the month "
-                "first. Set `dayfirst` to True or False."
+                f"The column {self.name!r} has percentages, so 5% would be 0.05. In the first "
+                "file it had plain numbers above 1. Write the numbers as in the first file."
             )
-        if not orders or dayfirst not in (None, *orders):
-            raise ValueError(
-                f"The dates in {name!r} do not all have the same one of day and month first, or "
-                "not the one that `dayfirst` says. Mend them, or list the column in `text`."
+        if self.schema["unit"]:
+            return
+        if self.unit == "%":
+            note(f"read the percentages in {self.name!r} as fractions: 12% is 0.12.")
+        elif self.unit and not re.fullmatch(numbers.SYMBOL, self.unit):
+            note(f"read {self.name!r} as numbers, without the unit {self.unit!r}.")
+        sizes = pc.abs(values[:1000].cast(pa.float64(), safe=False))
+        are_fractions = (pc.approximate_median(sizes).as_py() or 0) <= 1
+        self.schema["unit"] = self.unit or (None if are_fractions else "")
+
+    def _note_spelling(self, distinct: pa.Array) -> None:
+        """Show how a time, or a date that is more than three numbers and a time, was read."""
+        first = pc.index(self.values.is_valid(), True).as_py()
+        example = self.values[first].as_py() if first >= 0 else None
+        if self.is_guess and example and not re.fullmatch(PLAIN_DATE, example):
+            note(
+                f"read {self.name!r} as {self.kind}s: {example} is {distinct[first]}. For text, "
+                f"set {self._text()}."
             )
-        order = r"\3-\2-\1" if (orders[0] if dayfirst is None else dayfirst) else r"\3-\1-\2"
-        spelt = spelt.str.replace(DAY_AND_MONTH, order, regex=True)
-        if parts[2].min() < 100:
-            print(f"Note: in {name!r}, took the last part of {example} for a year, 1969 to 2068.")
-            spelt = spelt.str.replace(r"^(69|[7-9]\d)-", r"19\1-", regex=True)
-            spelt = spelt.str.replace(r"^(\d\d)-(\d)", r"20\1-\2", regex=True)
-    for layout in ("ISO8601", "mixed"):  # the second is far slower
-        with suppress(ValueError):
-            times = pd.to_datetime(spelt, format=layout, utc=True).dt.tz_localize(None)
-            return pa.array(times.dt.as_unit("us")).take(pc.index_in(column, distinct))
-    odd = spelt[pd.to_datetime(spelt, format="mixed", utc=True, errors="coerce").isna()]
-    print(f"Note: kept {name!r} as text: {distinct[odd.index[0]].as_py()!r} is no date.")
-    return column
+
+    def _without_codes(self, values: pa.Array) -> pa.Array:
+        """Apply `missing` to numbers, so that -200 also stands for -200.0."""
+        if not self.schema["missing"]:
+            return values
+        codes = numbers.parse(pa.array(self.schema["missing"]), self.schema["decimal"] or ".")
+        floats = [array.cast(pa.float64(), safe=False) for array in (values, codes.drop_null())]
+        return _without(values, pc.is_in(*floats))
+
+    def _as_text(self, reason: str = "") -> pa.Array:
+        if self.column.stored is not None:
+            self.column = Column(self.column.as_text())
+            self._clean()
+        if reason:
+            note(f"kept {self.name!r} as text, because {reason}.")
+        if self.is_guess and len(self.source) == 1 and numbers.holds(self.words, "\n"):
+            note(f"quotes in {self.name!r} enclose line breaks. Check that they enclose no rows.")
+        self.kind, self.schema = "text", _unknown(self.schema["missing"])
+        return self.words.take(self.places)
+
+    def _text(self) -> str:
+        return option(text=[*self.options.text, self.name])
 
 
-def _notes_on_text(name: str, values: Column) -> None:
-    if pc.any(pc.match_substring(values, "\n")).as_py():
-        print(f"Note: quotes in {name!r} enclose line breaks. Check that they enclose no rows.")
-    pattern = "|".join([*NUMBER.values(), DATE])
-    if pc.any(pc.match_substring_regex(_start(values), pattern)).as_py():
-        fits = pc.match_substring_regex(values, pattern)
-        odd = pc.unique(values.filter(pc.invert(fits)))
-        if pc.mean(fits).as_py() > (0.5 if len(odd) < 3 else 0.9):
-            cause = "codes such as 007, very long numbers, or numbers in mixed forms"
-            if len(odd):
-                cause = f"{odd[:3].to_pylist()}. If that means no value, add it to `missing`"
-            print(f"Note: kept {name!r} as text, because it holds {cause}.")
+def _are_mistakes(kind: str, odd: pa.Array, count: int, values: pa.Array) -> bool:
+    """Say whether `count` odd cells are mistakes among values, not codes or categories."""
+
+    def any_odd(pattern: str) -> bool:
+        return pc.any(pc.match_substring_regex(odd, pattern)).as_py()
+
+    good, distinct = len(values) - values.null_count, pc.count_distinct(values).as_py()
+    if count >= good or (kind == "date" and any_odd(SEASON)):
+        return False
+    is_measured = distinct > 2 and (kind == "date" or pa.types.is_floating(values.type))
+    if kind == "number" and any_odd(CODE):
+        return is_measured and distinct > 10 and len(odd) <= 3
+    is_rare_word = 20 * count <= good and not any_odd(r"\d")
+    return is_rare_word or ((is_measured or distinct > 10) and (len(odd) <= 5 or 5 * count <= good))
 
 
-def _start(column: Column) -> Column:
-    """Return the first few values, which rule most readings out at little cost."""
-    start = column[:100].drop_null()
-    return start if len(start) else column.drop_null()[:100]
+def _stored_kind(stored: pa.Array | None) -> str | None:
+    if stored is None:
+        return None
+    checks = {
+        "number": (pa.types.is_integer, pa.types.is_floating),
+        "date": (pa.types.is_timestamp, pa.types.is_date),
+        "time": (pa.types.is_duration,),
+        "boolean": (pa.types.is_boolean,),
+    }
+    return next((kind for kind in checks if any(f(stored.type) for f in checks[kind])), "text")
 
 
-def _all(column: Column, pattern: str) -> bool:
-    parts = (_start(column), column)
-    return all(pc.all(pc.match_substring_regex(p, pattern), min_count=0).as_py() for p in parts)
+def _unknown(missing: list[str] | None = None) -> ColumnSchema:
+    return {"type": "text", "decimal": None, "date_order": None, "unit": None, "missing": missing}
 
 
-def _has(column: Column, mark: str) -> bool:
-    return any(pc.any(pc.match_substring(part, mark)).as_py() for part in (_start(column), column))
-
-
-def _cast(column: Column, kind: pa.DataType) -> Column | None:
-    with suppress(pa.ArrowInvalid):
-        _start(column).cast(kind)
-        return column.cast(kind)
-    return None
-
-
-def _without(column: Column, gaps: Sequence[str]) -> Column:
-    is_gap = pc.is_in(column, pa.array(gaps))
-    return pc.if_else(is_gap, None, column) if pc.any(is_gap).as_py() else column
+def _without(cells: pa.Array, is_gap: pa.Array) -> pa.Array:
+    return pc.if_else(is_gap, None, cells) if pc.any(is_gap).as_py() else cells
