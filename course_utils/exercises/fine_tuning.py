@@ -19,6 +19,7 @@ def train_only_top(backbone: keras.Model, count: int) -> keras.Model:
 @exercise(
     train_only_top,
     hint="Two loops: freeze every layer, then unfreeze the last `count` transformer layers.",
+    if_none="Your function returned None. End it with `return backbone`.",
 )
 def top_layers(answer: Answer) -> None:
     for count in (1, 2):
@@ -46,7 +47,7 @@ def pool(tokens: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
 def pooling(answer: Answer) -> None:
     tokens = np.random.default_rng(0).normal(size=(2, 5, 3)).astype("float32")
     got = np.asarray(answer(tf.constant(tokens), tf.sequence_mask([2, 5])))
-    expect(got.shape == (2, 3), "Return one vector a sentence: average over `axis=1`.")
+    expect(got.shape == (2, 3), "Return one vector for each sentence: average over `axis=1`.")
     expect(not close(got[0], tokens[0].mean(axis=0)), "The padding's vectors are in the mean.")
     expect(
         not close(got[0], tokens[0, :2].sum(axis=0) / 5),
@@ -66,19 +67,18 @@ def rate_at(step: int, peak: float, warm_up: int, steps: int) -> float:
 
 @exercise(
     rate_at,
-    hint="Before `warm_up`, take the share of the warm-up that is done. After it, take the share "
-    "of the `steps - warm_up` falling steps that is left. Multiply by `peak`.",
+    hint="Before `warm_up`, take the fraction of the warm-up that is done. After it, take the "
+    "fraction of the `steps - warm_up` decay steps that is left. Multiply by `peak`.",
 )
 def straight_lines(answer: Answer) -> None:
     for peak, warm_up, steps in [(2.0, 10, 100), (0.5, 4, 20)]:
         for step in range(steps + 1):
-            got, wanted = (
-                float(answer(step, peak, warm_up, steps)),
-                rate_at(step, peak, warm_up, steps),
-            )
-            part = "rise" if step < warm_up else "fall"
+            got = np.asarray(answer(step, peak, warm_up, steps))
+            expect(got.shape == () and got.dtype.kind in "fiu", "Return one number.")
+            wanted = rate_at(step, peak, warm_up, steps)
+            part = "warm-up" if step < warm_up else "decay"
             expect(
                 close(got, wanted),
                 f"Look at the {part}: rate_at({step}, {peak}, {warm_up}, {steps}) should be "
-                f"{wanted:.3g}, and not {got:.3g}.",
+                f"{wanted:.3g}, and not {got.item():.3g}.",
             )

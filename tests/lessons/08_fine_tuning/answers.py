@@ -37,10 +37,11 @@ WRONG = {
     "pooling": [
         (lambda t, m: tf.reduce_mean(t, axis=1), "padding's vectors"),
         (lambda t, m: masked_sum(t, m) / np.sum(m), "its own number"),
-        (lambda t, m: tf.reduce_mean(t, axis=2), "one vector a sentence"),
+        (lambda t, m: tf.reduce_mean(t, axis=2), "one vector for each"),
     ],
     "straight_lines": [
-        (lambda s, peak, warm, n: peak * (1 - s / n), "the rise"),
-        (lambda s, peak, warm, n: peak * min(s / warm, 1 - s / n), "the fall"),
+        (lambda s, peak, warm, n: peak * (1 - s / n), "the warm-up"),
+        (lambda s, peak, warm, n: [s, peak], "one number"),
+        (lambda s, peak, warm, n: peak * min(s / warm, 1 - s / n), "the decay"),
     ],
 }

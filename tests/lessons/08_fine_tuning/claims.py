@@ -1,42 +1,52 @@
 import pandas as pd
+from sklearn.metrics import log_loss
 
 assert pd.concat([train, validation, test])["sentence"].is_unique
-assert padding["random order"] > 0.3 and padding["sorted by length"] < 0.04
+assert 0.4 < padding["Random order"] < 0.5 and padding["Sorted by length"] < 0.02
 
-# Before training, the network is the frozen model, on a padded batch too.
-before = build_classifier()
-last_ids, _ = next(iter(make_batches(validation.tail(8))))
-assert (last_ids.numpy() == 0).any()
-assert np.allclose(
-    before(last_ids)[:, 0], frozen.decision_function(validation_vectors[-8:]), atol=0.01
-)
-assert round(trainable / 1e6) == 21 and 0.3 < 1 - trainable / before.count_params() < 0.37
+# Before training, the model is the frozen model, on a batch with much padding too.
+both_ends = [0, 1, -2, -1]
+((padded_ids, _),) = make_batches(validation.iloc[both_ends])
+assert (padded_ids == 0).mean() > 0.3
+frozen_logits = frozen.decision_function(validation_vectors[both_ends])
+assert np.allclose(untuned(list(run_lower(padded_ids)))[:, 0], frozen_logits, atol=0.01)
+assert frozen.coef_.size + 1 == 385 and untuned.count_params() > 2e6
+assert round(train_batches[0][0][0, 0].nbytes / 1000, 1) == 1.5
+assert run_lower.experimental_get_tracing_count() == 1
+
+# Freezing leaves dropout on, but puts batch normalisation in inference mode.
+twos = tf.fill([64, 1], 2.0)
+assert np.min(keras.layers.Dropout(0.5, trainable=False)(twos, training=True)) == 0
+assert np.max(keras.layers.BatchNormalization()(twos, training=True)) < 0.1
+assert np.min(keras.layers.BatchNormalization(trainable=False)(twos, training=True)) > 1.9
 
 rates = [float(schedule(step)) for step in range(steps + 1)]
-assert rates[0] == 0 and rates[-1] < 1e-9 and np.argmax(rates) == steps // 10
-assert np.isclose(max(rates), learning_rate) and int(tuned.optimizer.iterations) == steps
+assert rates[0] == 0 and rates[-1] < 1e-9 and np.argmax(rates) == warm_up
+assert np.isclose(max(rates), learning_rate) and learning_rate < 0.001
 
-# All twelve layers were trained, and the token embedding was not.
-old, new = (model.get_layer("encoder").get_layer(index=-3) for model in (before, tuned))
-assert len(new.transformer_layers) == 12
-for old_layer, new_layer in zip(old.transformer_layers, new.transformer_layers, strict=True):
-    assert not np.array_equal(old_layer.weights[0], new_layer.weights[0])
-assert np.array_equal(old.token_embedding.embeddings, new.token_embedding.embeddings)
+# Every matrix of the upper layers and the head was trained.
+for old, new in zip(untuned.weights, tuned.weights, strict=True):
+    assert old.name != "kernel" or not np.array_equal(old, new)
 
 
-def share_of_verdict(vectors):
+def share_of_sentiment(vectors):
     """The share of the vectors' variance that lies between the two classes' means."""
     means = pd.DataFrame(vectors).groupby(validation["label"].to_numpy()).transform("mean")
     return means.var().sum() / vectors.var(axis=0).sum()
 
 
-assert share_of_verdict(tuned_vectors) > 1.1 * share_of_verdict(validation_vectors)
+assert share_of_sentiment(tuned_vectors) > 1.1 * share_of_sentiment(validation_vectors)
 
-# Both are far above the baseline. The gain is small, and the intervals overlap.
-score = results["score"]
-assert score["frozen"] > 0.81 and results.loc["baseline", "high"] < 0.55
-assert -0.01 < score["fine-tuned"] - score["frozen"] < 0.04
+# Fine-tuning wins. Its gain is near the noise of one set, so all held-out rows judge it.
+held_out_labels = pd.concat([validation, test])["label"]
+after = tf.sigmoid(np.concatenate([validation_logits, test_logits])).numpy()
+before = frozen.predict_proba(np.concatenate([validation_vectors, test_vectors]))[:, 1]
+assert np.mean((after > 0.5) == held_out_labels) > np.mean((before > 0.5) == held_out_labels)
+assert log_loss(held_out_labels, after) < log_loss(held_out_labels, before) - 0.005
+
+# The separate intervals overlap, and the paired one is narrower than either.
+assert results.loc["frozen", "score"] > 0.83 and results.loc["baseline", "high"] < 0.55
 assert results.loc["fine-tuned", "low"] < results.loc["frozen", "high"]
-assert mended > 0 and broken > 0
-assert np.isclose((mended - broken) / len(test), score["fine-tuned"] - score["frozen"])
-assert own_chances[0] > 0.5 > own_chances[1]
+paired = differences.loc["fine-tuned"]
+assert paired["high"] - paired["low"] < (results["high"] - results["low"]).min()
+assert own_probabilities[0] > 0.5 > own_probabilities[1]
