@@ -16,8 +16,8 @@ from course_utils.exercises.project import Project, Split, aligned, draw
 
 HELD_OUT_ROWS = 5000
 KNOWN_LATER = ["dep_time", "dep_delay", "arr_time", "arr_delay", "air_time", "late"]
-# `tests/projects/calibrate.py` prints where these come from.
-PASS_MARK, REFERENCE, TOO_GOOD = 0.63, 0.67, 0.85
+# `docs/projects.md` says how these were fixed.
+PASS_MARK, REFERENCE, TOO_GOOD = 0.6, 0.649, 0.85
 
 
 def _split(seed: int) -> Split:

@@ -79,8 +79,8 @@ prices = MARKING.project(
         "With about 300 inputs and fewer than 2,000 rows, a network overfits quickly. Try one "
         'hidden layer of 64 units with `kernel_regularizer="l2"`, the loss `"mae"`, and early '
         "stopping. A learning rate that decreases, such as `CosineDecay`, gives steadier results.",
-        "For the interval, take the absolute errors on the validation rows. Their mean is the "
-        "centre. The margin on each side is `1.96 * errors.std() * np.sqrt(1 / len(errors) + 1 / "
-        f"{HELD_OUT_ROWS})`, as the notebook explains.",
+        "For the interval, pass your absolute errors on the validation rows, in dollars, to the "
+        "notebook's `expected_interval`. If it is too wide, look for a few very large errors, or "
+        "collect the errors of all rows by cross-validation.",
     ]
 )

@@ -25,7 +25,7 @@ ONLY_GIVEN_ROWS = (
 
 @dataclass(frozen=True)
 class Marking:
-    """The problem, and its marks. `tests/projects/calibrate.py` prints where they come from."""
+    """The problem, and its marks. `docs/projects.md` says how they were fixed."""
 
     label: str
     split: Callable[[int], Split]
@@ -165,7 +165,7 @@ def one_for_each_row(predictions: Any, rows: pd.DataFrame) -> np.ndarray:
 def _expect_same_in_a_small_table(
     predict: Predictor, features: pd.DataFrame, predictions: np.ndarray
 ) -> None:
-    # Rows with similar predictions have other means than the whole table has.
+    # Rows with similar predictions are not typical, so their own statistics would be far off.
     chosen = np.argsort(predictions, kind="stable")[:40]
     again, before = predict(features.iloc[chosen].reset_index(drop=True)), predictions[chosen]
     same = np.isclose(again, before, rtol=0.001) if again.dtype.kind == "f" else again == before

@@ -85,7 +85,7 @@ MARKING = Marking(
     constant=lambda labels: labels.mode()[0],
     baseline_name="always the majority class",
     pass_mark=0.48,
-    reference=0.555,
+    reference=0.552,
     too_good=0.8,
     widest_interval=0.2,
 )
@@ -100,7 +100,8 @@ effects = MARKING.project(
         'it is `TextVectorization(output_mode="tf_idf", ngrams=2)` and one `Dense` layer.',
         "Look at the recall of each class. If the model almost never predicts the rare classes, "
         'give their rows more weight in the loss: `class_weight="balanced"` in scikit-learn, or a '
-        "dictionary for `class_weight` in Keras. Too much weight lowers precision, so tune it.",
+        "dictionary for `class_weight` in Keras. Too much weight lowers precision. For a "
+        "network, try the square roots of the balanced weights, and only a few epochs.",
         "Add one-hot encodings of `phase_of_flt`, `ac_mass`, `num_engs` and `birds_struck`. A "
         "take-off can be aborted only during the take-off run, and many remarks do not say when "
         "the strike happened. `ColumnTransformer` joins text and columns in scikit-learn.",
@@ -108,8 +109,8 @@ effects = MARKING.project(
         "`joblib.dump(pipeline, folder / 'model.joblib')`, and must not contain a function from "
         "the notebook. A Keras model is saved by `model.export(folder / 'model')`, and loaded by "
         "`tf.saved_model.load`.",
-        "For the interval, `cu.score_table(labels, {'baseline': ..., 'model': ...}, macro_f1)` "
-        "gives a bootstrap interval on your validation rows. Multiply its half-width by "
-        f"`np.sqrt(1 + len(labels) / {HELD_OUT_ROWS})`, as the notebook explains.",
+        "For the interval, pass the labels of your validation rows and your predictions for them "
+        "to the notebook's `expected_interval`. The model that makes these predictions must not "
+        "have been trained on those rows.",
     ]
 )
