@@ -11,6 +11,7 @@ from course_utils.tables.cells import Grid, kind_of
 from course_utils.tables.header import SAMPLE, one_column_advice
 from course_utils.tables.options import note, option
 
+COLUMNS = 50  # the first columns are enough to recognise a total
 CERTAIN = 5  # this many numbers do not add up to the next one by chance
 
 
@@ -70,7 +71,7 @@ def _total(grid: Grid, rows: np.ndarray) -> str | None:
     """Say whether it is "certain" or "possible" that the last row is a total."""
     if len(rows) < 3 or rows[-1] in grid.ragged:
         return None
-    sample, last = rows[-SAMPLE:], grid.row(rows[-1])
+    sample, last = rows[-SAMPLE:], grid.row(rows[-1])[:COLUMNS]
     kinds = [kind_of(cell) for cell in last]
     words = [grid.cells(p, sample) for p, kind in enumerate(kinds) if kind in (None, "text")]
     # A total usually has a label of its own, and no value where a sum makes no sense.
@@ -99,7 +100,7 @@ def _terms(grid: Grid, place: int, rows: np.ndarray, has_label: bool) -> int:
     def read(text: pa.Array, mark: str) -> np.ndarray:
         return numbers.parse(text, mark, unit).fill_null(0).to_numpy()
 
-    for mark in ".,":
+    for mark in numbers.likely_marks(sample):
         few = read(pa.array([cell or None for cell in sample], pa.string()), mark)
         # The sample rules out most columns, which saves reading them twice.
         if few[-1] == 0 or not (may_cancel or abs(few[-1]) >= 0.99 * abs(few[:-1].sum())):

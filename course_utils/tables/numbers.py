@@ -29,6 +29,12 @@ def is_number(cell: str, any_unit: bool = False) -> bool:
     return bool(LOOSE.fullmatch(_plain(cell)) or (any_unit and WITH_WORD.fullmatch(_plain(cell))))
 
 
+def likely_marks(sample: Sequence[str]) -> str:
+    """Return the decimal marks that fit the most cells."""
+    fits = {mark: sum(map(bool, map(re.compile(EXACT[mark]).match, sample))) for mark in ".,"}
+    return "".join(mark for mark in fits if fits[mark] == max(fits.values()))
+
+
 def find_unit(sample: Sequence[str]) -> str:
     """Return the commonest unit in some cells, or "" if they have none."""
     cells = [_plain(cell) for cell in sample if cell]
@@ -66,7 +72,7 @@ def parse(text: pa.Array, mark: str, unit: str = "") -> pa.Array:
 
 
 def are_codes(text: pa.Array, values: pa.Array) -> bool:
-    """Say whether `values`, read from the distinct cells `text`, would lose part of a code."""
+    """Say whether `values`, read from `text`, would lose part of a code."""
     largest = pc.max(pc.abs(values)).as_py() or 0
     has_leading_zero = pc.and_(pc.greater_equal(text, "00"), pc.less(text, "0:"))
     return bool(
@@ -77,7 +83,7 @@ def are_codes(text: pa.Array, values: pa.Array) -> bool:
 
 
 def are_versions(text: pa.Array) -> bool:
-    """Say whether the distinct cells count like versions, where 3.1 and 3.10 are different."""
+    """Say whether the cells count like versions, where 3.1 and 3.10 are different."""
     if not _all(text, r"^\d+\.(0|[1-9]\d*)$"):
         return False
     tens = text.filter(pc.match_substring_regex(text, r"\.[12]0+$"))

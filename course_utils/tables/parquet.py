@@ -1,12 +1,13 @@
 """All steps but the last for a Parquet file, which knows its own names and types."""
 
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from course_utils.tables.cells import Column
-from course_utils.tables.options import Options, check_size, note
+from course_utils.tables.options import MAX_BYTES, Options, check_size, note
 
 
 def read_parquet(path: Path, options: Options) -> list[tuple[str, Column]]:
@@ -18,7 +19,7 @@ def read_parquet(path: Path, options: Options) -> list[tuple[str, Column]]:
             check_size(file.metadata.num_rows * file.metadata.num_columns * 8)
             batches, size = [], 0
             # Repeated text is stored once, so only reading shows how large it is.
-            for batch in file.iter_batches(batch_size=2048):
+            for batch in file.iter_batches(batch_size=_safe_rows(file.metadata)):
                 batches.append(pa.record_batch([*map(_plain, batch.columns)], batch.schema.names))
                 check_size(size := size + batches[-1].nbytes)
     except (pa.ArrowException, OSError) as error:
@@ -32,6 +33,14 @@ def read_parquet(path: Path, options: Options) -> list[tuple[str, Column]]:
         for name, values in zip(table.column_names, table.columns, strict=True)
         if not name.startswith("__index_level_")  # the row numbers of pandas
     ]
+
+
+def _safe_rows(metadata: Any) -> int:
+    """Return how many rows to read at once. No cell is larger than its column in a row group."""
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    chunks = (group.column(place) for group in groups for place in range(group.num_columns))
+    sizes = [c.total_uncompressed_size for c in chunks if c.physical_type == "BYTE_ARRAY"]
+    return max(256, MAX_BYTES // max([10_000, *sizes]))
 
 
 def _plain(values: pa.Array) -> pa.Array:
@@ -48,7 +57,7 @@ def _column(name: str, values: pa.Array) -> Column:
         note(f"read {name!r} as text, because its numbers are too long for a float.")
         return Column(values.cast(pa.string()))
     if pa.types.is_string(kind):
-        if pc.any(pc.not_equal(values, pc.utf8_trim_whitespace(values))).as_py():
+        if not values.equals(pc.utf8_trim_whitespace(values)):
             note(f"removed the spaces around the text in {name!r}.")
         return Column(values)
     if is_decimal:

@@ -55,9 +55,9 @@ def convert(
     with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow works without Python's lock
         drafts = list(pool.map(draft, columns))
     marks = {mark for one in drafts if (mark := one.clear_mark())}
-    gaps = sorted({gap for one in drafts for gap in one.gaps})
+    gaps = sorted({gap for one in drafts for gap in one.gaps if gap})
     typed = {one.name: one.finish(marks, gaps) for one in drafts}
-    lost = {gap for one in drafts if one.kind == "text" and one.is_guess for gap in one.gaps}
+    lost = {gap for one in drafts if one.kind == "text" and one.is_guess for gap in one.gaps} - {""}
     if lost and options.missing is None:
         note(f"read {sorted(lost)} as missing in text too. If that is wrong, set `missing=[]`.")
     booleans = {pa.bool_(): pd.BooleanDtype()}
@@ -80,25 +80,33 @@ class Draft:
         if asked and stored not in (asked, None):
             self.column = Column(column.as_text())
         self._clean()
-        sample = self.values[:100].drop_null().to_pylist()
+        sample = self.values.drop_null()[:50].to_pylist()
         self.unit = numbers.find_unit(sample)
         self.kind = asked or stored or self._guess(sample)
-        self.readings = self._numbers() if self.kind == "number" else {}
+        self.readings = self._numbers(sample) if self.kind == "number" else {}
+        self.reason = self._reason_for_text() if self.is_guess and self.readings else None
 
     def _clean(self) -> None:
         """Find the distinct cells: `words` for a column of text, and `values` for other types."""
-        coded = self.column.text.dictionary_encode()
-        self.places, words = coded.indices, pc.utf8_trim_whitespace(coded.dictionary)
+        words, self.places = self.column.text, None
+        if len(pc.unique(start := words[:2000])) < 0.9 * len(start):  # or there is nothing to gain
+            coded = words.dictionary_encode()
+            words, self.places = coded.dictionary, coded.indices
+        words = pc.utf8_trim_whitespace(words)
         self.is_protected = bool(pc.any(pc.starts_with(words, '="')).as_py())
         if self.is_protected:
             words = pa.array(map(tidy, words.to_pylist()), pa.string())
         # Parquet has its own mark for a missing value.
         default = [] if self.source == "parquet" else ["", *MISSING]
         missing = default if self.schema["missing"] is None else ["", *self.schema["missing"]]
-        is_gap = pc.is_in(words, pa.array(missing, pa.string()))
-        self.gaps = set(words.filter(is_gap).to_pylist()) - {""}
-        self.words = _without(words, is_gap)
-        self.values = _without(self.words, pc.is_in(self.words, pa.array(["", *NO_VALUE])))
+        is_special = pc.is_in(words, pa.array(["", *missing, *NO_VALUE]))
+        found = set(pc.unique(words.filter(is_special)).to_pylist())
+        self.gaps, self.no_values = found.intersection(missing), found.difference(missing)
+        self.words = _without(words, pa.array(self.gaps, pa.string()))
+        self.values = _without(self.words, pa.array(self.no_values, pa.string()))
+
+    def _for_each_row(self, distinct: pa.Array) -> pa.Array:
+        return distinct if self.places is None else distinct.take(self.places)
 
     def _guess(self, sample: list[str]) -> str:
         if self.source == "parquet" or self.is_protected:
@@ -112,15 +120,13 @@ class Draft:
         kind = max(("number", "date", "time", "boolean"), key=kinds.__getitem__)
         return kind if 4 * kinds[kind] >= len(sample) else "text"
 
-    def _numbers(self) -> dict[str, pa.Array]:
+    def _numbers(self, sample: list[str]) -> dict[str, pa.Array]:
         """Return the numbers by each decimal mark that fits as many cells as any other."""
-        marks = list(self.options.decimal or self.schema["decimal"] or ".,")
+        marks = self.options.decimal or self.schema["decimal"] or numbers.likely_marks(sample)
         unit = self.schema["unit"] or self.unit
-        for part in (self.values[:100], self.values):
-            readings = {mark: numbers.parse(part, mark, unit) for mark in marks}
-            fewest = min(values.null_count for values in readings.values())
-            marks = [mark for mark in marks if readings[mark].null_count == fewest]
-        return {mark: readings[mark] for mark in marks}
+        readings = {mark: numbers.parse(self.values, mark, unit) for mark in marks}
+        fewest = min(values.null_count for values in readings.values())
+        return {mark: values for mark, values in readings.items() if values.null_count == fewest}
 
     def clear_mark(self) -> str | None:
         """Return the decimal mark, if all cells fit it and not the other one."""
@@ -128,7 +134,7 @@ class Draft:
             return None
         ((mark, values),) = self.readings.items()
         fits = values.null_count == self.values.null_count
-        return mark if fits and not self._reason_for_text() else None
+        return mark if fits and not self.reason else None
 
     def finish(self, marks: set[str], gaps: list[str]) -> pa.Array:
         """Return the column, given the decimal `marks` and the `gaps` of the whole file."""
@@ -136,10 +142,10 @@ class Draft:
             return self.column.stored  # such as lists, in Parquet
         if self.kind == "text":
             return self._as_text()
-        if self.is_guess and self.readings and (reason := self._reason_for_text()):
-            return self._as_text(reason)
+        if self.reason:
+            return self._as_text(self.reason)
         distinct = self._parse(marks)
-        values = distinct.take(self.places)
+        values = self._for_each_row(distinct)
         if (stored := self.column.stored) is not None:
             kind = stored.type if stored.type == values.type else pa.float64()
             is_mixed = values.null_count < len(values)
@@ -148,7 +154,7 @@ class Draft:
             is_odd = pc.and_(distinct.is_null(), self.values.is_valid())
             return self._with_odd_cells(values, is_odd, gaps)
         self.schema["type"] = self.kind
-        if words := self.words.filter(self.values.is_null()).drop_null().to_pylist():
+        if words := sorted(self.no_values - {""}):
             note(f"read {words} in {self.name!r} as missing.")
         if self.kind in ("date", "time"):
             self._note_spelling(distinct)
@@ -206,21 +212,25 @@ class Draft:
         values = next(iter(self.readings.values()))
         if numbers.are_codes(self.values, values):
             return "it holds codes, such as 007, telephone numbers or very long numbers"
-        if self.options.decimal or self.column.stored is not None or not len(values.drop_null()):
+        if (
+            self.options.decimal
+            or self.column.stored is not None
+            or values.null_count == len(values)
+        ):
             return None
         if self.source == "workbook":
             return "its cells are stored as text. For numbers, set `decimal='.'` or `decimal=','`"
         if numbers.are_versions(self.values):
             return "it holds values such as 3.1 and 3.10. For numbers, set `decimal='.'`"
         is_word = self.unit and not re.fullmatch(numbers.SYMBOL, self.unit)
-        if is_word and len(values) <= 10 and pa.types.is_integer(values.type):
+        if is_word and pa.types.is_integer(values.type) and len(pc.unique(values)) <= 10:
             return f"it has few values, which end in {self.unit!r}. For numbers, set `decimal='.'`"
         return None
 
     def _with_odd_cells(self, values: pa.Array, is_odd: pa.Array, gaps: list[str]) -> pa.Array:
         """Some cells do not have the column's type. Stop, unless it is plainly a column of text."""
         odd = pc.unique(self.values.filter(is_odd))
-        count, shown = pc.sum(is_odd.take(self.places)).as_py(), odd[:5].to_pylist()
+        count, shown = pc.sum(self._for_each_row(is_odd)).as_py(), odd[:5].to_pylist()
         if self.is_guess and not _are_mistakes(self.kind, odd, count, values):
             is_mostly_values = count < len(values) - values.null_count
             return self._as_text(
@@ -255,8 +265,8 @@ class Draft:
             note(f"read the percentages in {self.name!r} as fractions: 12% is 0.12.")
         elif self.unit and not re.fullmatch(numbers.SYMBOL, self.unit):
             note(f"read {self.name!r} as numbers, without the unit {self.unit!r}.")
-        sizes = pc.abs(values[:1000].cast(pa.float64(), safe=False))
-        are_fractions = (pc.approximate_median(sizes).as_py() or 0) <= 1
+        sizes = [abs(value) for value in values.drop_null()[:100].to_pylist()]
+        are_fractions = 2 * sum(size <= 1 for size in sizes) >= len(sizes)
         self.schema["unit"] = self.unit or (None if are_fractions else "")
 
     def _note_spelling(self, distinct: pa.Array) -> None:
@@ -274,8 +284,7 @@ class Draft:
         if not self.schema["missing"]:
             return values
         codes = numbers.parse(pa.array(self.schema["missing"]), self.schema["decimal"] or ".")
-        floats = [array.cast(pa.float64(), safe=False) for array in (values, codes.drop_null())]
-        return _without(values, pc.is_in(*floats))
+        return _without(values, codes.drop_null().cast(pa.float64(), safe=False))
 
     def _as_text(self, reason: str = "") -> pa.Array:
         if self.column.stored is not None:
@@ -286,7 +295,7 @@ class Draft:
         if self.is_guess and len(self.source) == 1 and numbers.holds(self.words, "\n"):
             note(f"quotes in {self.name!r} enclose line breaks. Check that they enclose no rows.")
         self.kind, self.schema = "text", _unknown(self.schema["missing"])
-        return self.words.take(self.places)
+        return self._for_each_row(self.words)
 
     def _text(self) -> str:
         return option(text=[*self.options.text, self.name])
@@ -324,5 +333,7 @@ def _unknown(missing: list[str] | None = None) -> ColumnSchema:
     return {"type": "text", "decimal": None, "date_order": None, "unit": None, "missing": missing}
 
 
-def _without(cells: pa.Array, is_gap: pa.Array) -> pa.Array:
-    return pc.if_else(is_gap, None, cells) if pc.any(is_gap).as_py() else cells
+def _without(cells: pa.Array, gaps: pa.Array) -> pa.Array:
+    if not len(gaps):
+        return cells
+    return pc.if_else(pc.is_in(cells.cast(gaps.type, safe=False), gaps), None, cells)
