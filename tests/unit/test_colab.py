@@ -9,13 +9,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from course_cli.files import cells_tagged, lessons_of, read_notebook
+from course_cli import colab_cell
+from course_cli.files import notebooks_of, read_notebook
 from course_utils import colab
 from course_utils.paths import ROOT
 
 PINS = (ROOT / "tests" / "system" / "colab" / "requirements.txt").read_text()
 COLAB_VERSIONS = dict(re.findall(r"(?m)^([\w-]+)==(.+)$", PINS))
-FIRST_CELL = cells_tagged(read_notebook(lessons_of(ROOT)[0]), "colab")[0].source
+FIRST_CELL = colab_cell.source()
 
 
 @pytest.fixture
@@ -31,10 +32,11 @@ def pip_calls(monkeypatch):
     return calls
 
 
-@pytest.mark.parametrize("lesson", lessons_of(ROOT), ids=lambda path: path.stem)
+@pytest.mark.parametrize("lesson", notebooks_of(ROOT), ids=lambda path: path.stem)
 def test_every_lesson_starts_with_the_same_cell(lesson):
     first = next(cell for cell in read_notebook(lesson).cells if cell.cell_type == "code")
-    assert (first.source, first.metadata.tags, first.outputs) == (FIRST_CELL, ["colab"], [])
+    wanted = colab_cell.source(colab_cell.repository_of(read_notebook(notebooks_of(ROOT)[0])))
+    assert (first.source, first.metadata.tags, first.outputs) == (wanted, ["colab"], [])
 
 
 def test_the_first_cell_installs_nothing_away_from_colab(pip_calls, monkeypatch):
@@ -48,7 +50,7 @@ def test_an_upload_is_never_taken_for_a_name_on_an_index(pip_calls, monkeypatch)
     monkeypatch.setitem(sys.modules, "google.colab", SimpleNamespace(files=files))
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     with pytest.raises(RuntimeError, match="pip's reason"):
-        exec(re.sub(r'repository = "git.*"', 'repository = ""', FIRST_CELL), {})
+        exec(FIRST_CELL, {})
     assert pip_calls[0][-2:] == ["--no-deps", "./course"]
 
 

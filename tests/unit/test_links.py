@@ -3,11 +3,11 @@ from urllib.parse import unquote
 
 import pytest
 
-from course_cli.files import read_notebook
+from course_cli.files import notebooks_of, read_notebook
 from course_utils.paths import ROOT
 from support.lessons import LESSONS
 
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("data/*.md"), *LESSONS]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("data/*.md"), *notebooks_of(ROOT)]
 
 
 def prose(page):
@@ -37,4 +37,4 @@ def test_internal_links_lead_somewhere(page):
 
 def test_every_lesson_is_on_both_maps():
     for page in (ROOT / "README.md", LESSONS[0]):
-        assert all(lesson.name in prose(page) for lesson in LESSONS[1:])
+        assert all(lesson.name in prose(page) for lesson in notebooks_of(ROOT)[1:])

@@ -6,17 +6,16 @@ on top of it, as it gets a new machine on Colab.
 
 import json
 import os
-import re
 import shutil
-import warnings
 from pathlib import Path
 
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
+from course_cli import colab_cell
 from course_cli.cli import main
-from course_cli.files import cells_tagged, lessons_of, read_notebook
+from course_cli.files import cells_tagged, lessons_of, notebook_bytes, projects_of, read_notebook
 from course_utils.paths import ROOT
 from support.lessons import PASTE_SOLUTIONS, claims_of
 from support.repository import copy_repository, run
@@ -76,17 +75,21 @@ def colab(tmp_path, monkeypatch):
         NotebookClient(notebook, kernel_name="colab", coalesce_streams=True).execute(cwd=content)
         assert [o.text for o in notebook.cells[-1].outputs] == ["Colab is ready for the lesson.\n"]
         for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
-            if output.get("name") == "stderr":
-                warnings.warn(f"{lesson.name} wrote to stderr: {output.text}", stacklevel=1)
+            assert output.get("name") != "stderr", output.text
 
     return run_alone
 
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_published_lesson_runs_and_its_claims_hold(name, repository, colab):
-    (repository / "README.md").write_text("<!-- colab --><!-- /colab -->")
     assert main(["publish", repository.as_uri(), "--course", str(repository)]) == 0
     colab(repository / "notebooks" / name, claims_of(Path(name).stem), PASTE_SOLUTIONS)
+
+
+@pytest.mark.parametrize("name", [project.name for project in projects_of(ROOT)])
+def test_a_published_project_runs(name, repository, colab):
+    assert main(["publish", repository.as_uri(), "--course", str(repository)]) == 0
+    colab(repository / "notebooks" / "projects" / name)
 
 
 def test_a_lesson_runs_from_an_uploaded_zip(repository, colab, tmp_path, monkeypatch):
@@ -94,7 +97,7 @@ def test_a_lesson_runs_from_an_uploaded_zip(repository, colab, tmp_path, monkeyp
     run("git", "archive", "--prefix=course-main/", "-o", archive, "HEAD", cwd=repository)
     monkeypatch.setenv("COLAB_TEST_UPLOAD", str(archive))
     lesson = repository / "notebooks" / LESSONS[1]  # the first to need TFDS
-    # This repository may have been published already.
-    text = re.sub(r'(repository = \\")git[^\\]*', r"\1", lesson.read_text("utf-8"))
-    lesson.write_text(text, "utf-8")
+    notebook = read_notebook(lesson)
+    colab_cell.write_into(notebook, repository="")  # this repository may have been published
+    lesson.write_bytes(notebook_bytes(notebook))
     colab(lesson)
