@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
+from course_cli import files
 from course_cli.site.notebook_pages import Card
 from course_utils import paths
 
@@ -44,7 +45,7 @@ def _position(card: Card) -> str:
 
 
 def _card(card: Card) -> str:
-    kind = "project" if "projects" in card.page.parts else "lesson"
+    kind = "project" if files.is_project(card.page) else "lesson"
     address, title = escape(card.page.with_suffix(".html").as_posix()), escape(card.title)
     picture = f'<img src="{escape(card.picture)}" alt="A figure from {title}">'
     words = f"<strong>{title}</strong><span>{escape(card.question.replace('`', ''))}</span>"

@@ -3,7 +3,6 @@
 import base64
 import html
 import re
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,9 +10,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 import course_utils
-from course_cli import files
+from course_cli import contents, files, saved
 from course_cli.errors import Failed
-from course_utils.exercises import Exercise, exercises_of
+from course_utils.exercises import Exercise, Task, exercises_of
 
 HELP_CALL = re.compile(r"(?m)\n^# exercises\.\w+\.(hint|solution)\(.*$")
 
@@ -30,12 +29,12 @@ class Card:
 
 def stage_notebook(path: Path, source: Path, site: Path) -> Card:
     """Write the copy under `source`, and its figures and the notebook itself under `site`."""
-    page = Path("notebooks", "projects" if path.parent.name == "projects" else "", path.name)
+    page = files.place_of(path)
     for folder in (source, site):
         (folder / page).parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(path, site / page)
+    (site / page).write_bytes(saved.dumps(contents.without_answers(path)))
 
-    notebook, cells, pictures = files.read_notebook(path), [], []
+    notebook, cells, pictures = files.read_notebook(site / page), [], []
     title, question = _add_download_link(notebook, path)
     for cell in notebook.cells:
         cells.append(cell)
@@ -47,8 +46,7 @@ def stage_notebook(path: Path, source: Path, site: Path) -> Card:
             pictures.append((is_chosen, (page.parent / name).as_posix()))
         if "exercise" in cell.metadata:
             cell.outputs, cell.source = [], HELP_CALL.sub("", cell.source)
-            help_text = _folded_help(_exercise(path, cell), "projects" not in page.parts)
-            cells.append(new_markdown_cell(help_text))
+            cells.append(new_markdown_cell(_folded_help(_exercise(path, cell))))
     notebook.cells = cells
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     (source / page).write_bytes(files.notebook_bytes(notebook))
@@ -102,7 +100,7 @@ def _save_figures(cell: NotebookNode, page: Path) -> list[str]:
     return names
 
 
-def _exercise(path: Path, cell: NotebookNode) -> Exercise:
+def _exercise(path: Path, cell: NotebookNode) -> Task:
     course_utils.setup(0)  # the exercises import TensorFlow, and this keeps it quiet
     try:
         return exercises_of(path.stem)[cell.metadata.exercise]
@@ -111,10 +109,10 @@ def _exercise(path: Path, cell: NotebookNode) -> Exercise:
         raise Failed(f"{path.name} cannot be shown: {problem}.") from None
 
 
-def _folded_help(exercise: Exercise, with_solution: bool) -> str:
+def _folded_help(exercise: Task) -> str:
     several = len(exercise.hints) > 1
     parts = {f"Hint {n}" if several else "Hint": text for n, text in enumerate(exercise.hints, 1)}
-    if with_solution:
+    if isinstance(exercise, Exercise):  # a project has no solution to show
         parts["Solution"] = f"```python\n{exercise.source}```"
     return "\n\n".join(
         f"<details><summary>{label}</summary>\n\n{text}\n\n</details>"
