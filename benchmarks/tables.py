@@ -21,10 +21,13 @@ from course_utils.paths import NOTEBOOKS
 # Run as the lesson's last cell. The rival gets the same features, metric and class weights, and
 # more rows to learn from: the validation rows too.
 RIVAL = """
+import json
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 parts = train_features, validation_features, prepare(rows.loc[test], used, text_models)
 frame = pd.concat([pd.DataFrame(numbered(part)) for part in parts])
-frame = frame.astype({name: "category" for name in frame if frame[name].dtype.kind == "O"})
+for name in [name for name in frame if frame[name].dtype.kind == "O"]:
+    common = frame[name].value_counts().index[:255]  # the most that the rival takes
+    frame[name] = frame[name].where(frame[name].isin(common)).astype("category")
 learner = HistGradientBoostingClassifier if classify else HistGradientBoostingRegressor
 rival = learner(random_state=seed).fit(frame[: -len(test)], labels[[*train, *validation]])
 unseen = frame[-len(test) :]

@@ -16,7 +16,8 @@ shop;ordered;price;region
 """
 
 
-def read_orders(path: Path) -> pd.DataFrame:
+# The type is in quotes, because the lesson that shows this solution does not import it.
+def read_orders(path: "Path") -> pd.DataFrame:
     return cu.read_table(path, dayfirst=True, decimal=",", missing=[])
 
 

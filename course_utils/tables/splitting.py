@@ -36,11 +36,11 @@ def split_rows(
     sets = [generator.permutation(labels.index[set_of_row == name])[:max_rows] for name in SETS]
     if (kept := sum(map(len, sets))) < len(labels):
         print(f"A sample of {kept:,} of the {len(labels):,} rows is used. See `max_rows`.")
-    if min(map(len, sets)) < MIN_ROWS or groups[sets[0]].nunique() < MIN_GROUPS // 2:
-        raise ValueError("Too few distinct rows or dates to split. See `repeats` and `split_by`.")
     for name, rows in zip(SETS, sets, strict=True):
         if stratify and labels[rows].nunique() == 1 and (times is not None or name == "training"):
             raise ValueError(f"The {name} set holds only one class. See `split_by` and `group_by`.")
+    if min(map(len, sets)) < MIN_ROWS or groups[sets[0]].nunique() < MIN_GROUPS // 2:
+        raise ValueError("Too few distinct rows or dates to split. See `repeats` and `split_by`.")
     return sets
 
 

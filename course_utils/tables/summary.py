@@ -37,8 +37,8 @@ def describe_table(table: pd.DataFrame, kinds: Mapping[str, str] | None = None) 
             raise ValueError(f"The kind of {name!r} can be {sorted(possible)}, not {kind!r}.")
         if kind == "category" and (merged := distinct - as_text(values).nunique()):
             print(
-                f"In {name!r}, {merged} of the values differ from another only in case or spaces, "
-                f"and are merged. To keep them, set `kinds` to { {name: 'exact category'} }."
+                f"In {name!r}, spellings that differ only in case or spaces are merged ({merged}). "
+                f"To keep them apart, set `kinds` to { {name: 'exact category'} }."
             )
             distinct -= merged
         example = str(values.iloc[0])[:30] if len(values) else ""
@@ -82,11 +82,11 @@ def _kind(name: str, values: pd.Series, distinct: int, shape: tuple[int, int]) -
 
 def is_serial(name: str, values: pd.Series) -> bool:
     """Say whether whole numbers look like serial numbers, by their name, spacing or length."""
-    values = values.dropna().drop_duplicates()
-    if ID_NAME.search(name) or NUMBER_NAME.search(name) or _span(values) < 1.2 * len(values):
+    values = values.dropna()
+    if ID_NAME.search(name) or NUMBER_NAME.search(name) or _span(values) < 1.2 * values.nunique():
         return True
     shortest, longest = (len(str(int(value))) for value in (values.min(), values.max()))
-    return shortest == longest and (shortest >= 8 or values.is_monotonic_increasing)
+    return shortest == longest and (shortest >= 8 or (values.diff().iloc[1:] > 0).all())
 
 
 def _span(values: pd.Series) -> float:

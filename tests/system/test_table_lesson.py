@@ -227,7 +227,7 @@ def test_a_table_of_only_japanese_text_and_a_label(lesson):
     words = ([*generator.choice(filler, 4), generator.choice(topics[t].split())] for t in labels)
     texts = ["".join(generator.permutation(each)) for each in words]
     pd.DataFrame({"本文": [None, *texts[1:]], "種類": labels}).to_csv("mail.csv", index=False)
-    lesson.run_all(until=PROOF, csv="mail.csv", label="種類")
+    lesson.run_all(until=PREDICT, csv="mail.csv", label="種類")
     assert (lesson["results"]["score"].iloc[1:] > 0.9).all()
 
 

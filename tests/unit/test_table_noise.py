@@ -24,7 +24,7 @@ BEFORE_TRAINING = ["cell-12", "cell-15", "cell-17", "cell-24", "cell-30", "cell-
 AFTER_TRAINING = ["cell-57", "cell-59", "cell-60"]
 
 
-# scikit-learn's metrics spend a millisecond on checking their input, and a run needs 1,600 calls.
+# scikit-learn's metrics spend a millisecond on checking their input, and a run needs thousands.
 def accuracy_score(truth, predicted, sample_weight=None):
     return np.average(truth == predicted, weights=sample_weight)
 
@@ -114,9 +114,7 @@ def test_noise_seldom_beats_the_baseline(record_property):
     )
     if "NOISE_RUNS" in os.environ:
         record_property("report", f"Runs of {RUNS} that beat the baseline\n{wins.to_string()}")
-    assert wins.mean() <= RUNS / 20
-    # Twenty runs are too few to measure one table's rate. Four wins would still be very unlikely.
-    assert wins.max() <= max(3, RUNS / 20)
+    assert wins.max() <= RUNS / 20
 
 
 def test_the_simulation_does_see_a_signal_and_a_model_that_remembers():

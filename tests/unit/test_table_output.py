@@ -24,8 +24,8 @@ def profile_of(text, folder):
 @pytest.fixture
 def read_new(tmp_path):
     lines = ["weight;height;plan;day;ticket;note"] + [
-        f"{20 + n}.{n + 100};{'-200' if n < 3 else f'1,{n}'};{['1.10', '1.1', 'Gold'][n % 3]};"
-        f"{n % 28 + 1:02}/03/2023;T{n};we spoke about order {n}"
+        f"{20 + n * 7 % 60}.{n + 100};{'-200' if n < 3 else f'1,{n}'};"
+        f"{['1.10', '1.1', 'Gold'][n % 3]};{n % 28 + 1:02}/03/2023;T{n};we spoke about order {n}"
         for n in range(60)
     ]
     profile = profile_of("\n".join(lines), tmp_path)
