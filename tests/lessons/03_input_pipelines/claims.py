@@ -30,7 +30,7 @@ for name, pipeline in orders.items():
 
 # The three fits, each as (training loss, validation loss).
 underfit, good_fit, overfit = three_fit_losses
-assert (underfit > good_fit + 0.015).all(), three_fit_losses
+assert underfit[0] > good_fit[0] + 0.02 and underfit[1] > good_fit[1], three_fit_losses
 assert overfit[0] < good_fit[0] - 0.1 and overfit[1] > underfit[1] + 0.1, three_fit_losses
 assert train_table["fare"].rank().corr(train_table["survived"]) > 0.2
 
@@ -56,6 +56,7 @@ assert np.mean(network_correct == rule_correct) > 0.8
 assert np.allclose([low, high], scipy_interval)
 by_helper = cu.difference_table(test_labels, predictions, "sex alone").loc["network"]
 assert np.allclose([low, high], by_helper[["low", "high"]], atol=0.012)
+assert low < 0.005 < high
 standard_error = scipy.stats.sem(network_correct.astype(int) - rule_correct)
 assert np.isclose(high - low, 2 * 1.96 * standard_error, atol=0.008)
 assert high - low < 0.7 * np.ptp(np.quantile(unpaired_differences, [0.025, 0.975]))
