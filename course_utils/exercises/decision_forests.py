@@ -96,8 +96,8 @@ def ring_forest(shells: pd.DataFrame) -> ydf.RandomForestModel:
 
 @exercise(
     ring_forest,
-    hint="YDF does not guess the task from the label. Which of the `stump_options` above "
-    "is missing here?",
+    hint="YDF does not guess the task from the label. Pass the learner a `task`, which is one of "
+    "the values of `ydf.Task`.",
 )
 def regression(answer: Answer) -> None:
     shells = load_abalone().sample(frac=1, random_state=0)
