@@ -29,7 +29,7 @@ test: $(READY)
 	$(PYTEST) $(ARGS)
 
 test-seeds: $(READY)
-	$(PYTEST) tests/lessons/seeds.py $(ARGS)
+	$(PYTEST) tests/lessons/seeds.py tests/projects/seeds.py $(ARGS)
 
 test-mistakes: $(READY)
 	$(PYTEST) tests/lessons/planted_mistakes.py $(ARGS)
