@@ -78,7 +78,7 @@ class Column:
 def spell(value: object) -> str | None:
     """Write a stored value as a person would type it."""
     if value is None or isinstance(value, str):
-        return value or None
+        return re.sub("\r\n?", "\n", value) if value else None
     return str(value).removesuffix(".0").removesuffix(" 00:00:00")
 
 
@@ -91,6 +91,13 @@ def tidy(cell: str | None) -> str:
 def is_filled(column: pa.Array) -> np.ndarray:
     """Say of each cell whether it holds more than spaces."""
     return ~pc.utf8_is_space(column).fill_null(True).to_numpy(zero_copy_only=False)
+
+
+def without(cells: pa.Array, gaps: pa.Array) -> pa.Array:
+    """Make the cells null that are among `gaps`."""
+    if not len(gaps):
+        return cells
+    return pc.if_else(pc.is_in(cells.cast(gaps.type, safe=False), gaps), None, cells)
 
 
 _KINDS: dict[str, Callable[[str], object]] = {

@@ -11,6 +11,7 @@ from course_utils.tables.cells import Grid, kind_of
 from course_utils.tables.header import SAMPLE, one_column_advice
 from course_utils.tables.options import note, option
 
+MAX_REMARKS = 100
 COLUMNS = 50  # the first columns are enough to recognise a total
 CERTAIN = 5  # this many numbers do not add up to the next one by chance
 
@@ -56,7 +57,7 @@ def _remarks(grid: Grid, rows: np.ndarray) -> int:
     """Count the last rows that have the wrong number of cells, or only one cell of text."""
     is_data = (grid.filled[rows] > 1) & ~np.isin(rows, list(grid.ragged))
     end = int(is_data.sum())
-    if end in (0, len(rows)) or not is_data[:end].all():
+    if not end or not 0 < len(rows) - end <= MAX_REMARKS or not is_data[:end].all():
         return 0
     first, before = grid.row(rows[end]), grid.row(rows[end - 1])
     if rows[end] in grid.ragged or rows[end] > rows[end - 1] + 1:
@@ -78,7 +79,7 @@ def _total(grid: Grid, rows: np.ndarray) -> str | None:
     has_label = any(cells[-1] not in cells[:-1] for cells in words)
     has_gap = any(kind_of(cells[-1]) not in map(kind_of, cells[:-1]) for cells in words)
     places = [place for place, cell in enumerate(last) if numbers.is_number(cell, any_unit=True)]
-    # Small numbers often add up by chance, as 1, 2 and 3 do. So do some of many columns.
+    # Among many columns, a few add up by chance.
     needed = len(places) / (5 if has_gap else 2)
     terms = []
     for place in places:
@@ -109,7 +110,12 @@ def _terms(grid: Grid, place: int, rows: np.ndarray, has_label: bool) -> int:
         total, others = values[-1], values[:-1]
         is_largest = abs(total) > abs(others).max()
         rounding = 1e-3 if is_largest and values.dtype.kind == "f" else 1e-12
-        if total not in others and math.isclose(total, others.sum(), rel_tol=rounding):
+        counts_up = len(values) == 3 and others[1] == 2 * others[0]  # as 1, 2 and 3 do
+        if (
+            not counts_up
+            and total not in others
+            and math.isclose(total, others.sum(), rel_tol=rounding)
+        ):
             # Positive and negative numbers reach any sum by chance more often.
             return min(np.count_nonzero(others), len(rows) if is_largest else CERTAIN - 1)
     return 0

@@ -33,8 +33,8 @@ def find_header(
     if options.header is None and not (earlier and set(earlier) <= set(names)):
         _check_names_are_words(grid, rows[top], below, typed)
     if top:
-        # Above columns of text, only an empty row shows where a title ends.
-        if not typed and rows[top] == rows[top - 1] + 1:
+        # Above columns of text, a title must stand apart, or be much narrower than the table.
+        if not typed and 3 * grid.filled[rows[top] - 1] > len(names):
             raise ValueError(
                 f"It is not clear which line names the columns. If it is {grid.quote(rows[top])}, "
                 f"set {option(skip=grid.line(rows[top]) - 1)}.{one_column_advice(grid)}"
@@ -100,10 +100,13 @@ def _check_names_are_words(grid: Grid, top: int, below: np.ndarray, typed: dict[
             if name and pc.any(pc.equal(pc.utf8_trim_whitespace(column[top + 1 :]), name)).as_py():
                 values.append(name)
     if values:
+        other = "a later line names them, set `skip`"
+        if top and grid.filled[top - 1]:
+            other = f"the line above names them, set {option(skip=grid.line(top - 1) - 1)}"
         raise ValueError(
             f"Line {grid.line(top)} should name the columns, but holds the values {values[:3]}. If "
-            "no line names them, set `header=False`. If these are names, set `header=True`. If a "
-            f"later line names them, set `skip`.{one_column_advice(grid)}"
+            "no line names them, set `header=False`. If these are names, set `header=True`. If "
+            f"{other}.{one_column_advice(grid)}"
         )
 
 

@@ -40,7 +40,7 @@ def _safe_rows(metadata: Any) -> int:
     groups = map(metadata.row_group, range(metadata.num_row_groups))
     chunks = (group.column(place) for group in groups for place in range(group.num_columns))
     sizes = [c.total_uncompressed_size for c in chunks if c.physical_type == "BYTE_ARRAY"]
-    return max(256, MAX_BYTES // max([10_000, *sizes]))
+    return max(256, MAX_BYTES // 20 // max([1000, *sizes]))
 
 
 def _plain(values: pa.Array) -> pa.Array:

@@ -14,9 +14,10 @@ from course_utils.tables.cells import Column
 from course_utils.tables.decode import decode
 from course_utils.tables.options import Options, check_size
 from course_utils.tables.parquet import read_parquet
+from course_utils.tables.schema import Schema
 from course_utils.tables.split import split
 from course_utils.tables.trim import rename, trim
-from course_utils.tables.types import Schema, check_names, convert
+from course_utils.tables.types import check_names, convert
 from course_utils.tables.workbook import read_sheet
 
 # The first bytes of a file show its format. Its name may be wrong.

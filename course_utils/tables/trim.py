@@ -23,7 +23,7 @@ def trim(grid: Grid, options: Options, earlier: Mapping[str, str]) -> list[tuple
     rows = without_footer(grid, _without_repeated_header(grid, rows, names), options.footer)
     if not len(rows):
         raise ValueError(f"The file has column names, but no rows.{one_column_advice(grid)}")
-    _check_widths(grid, rows)
+    _check_widths(grid, rows, options)
     has_gaps = rows[-1] - rows[0] >= len(rows)
     texts = [c.take(rows) if has_gaps else c[rows[0] : rows[-1] + 1] for c in grid.columns]
     names = _name_of_each(grid, names, texts, options.names)
@@ -61,12 +61,12 @@ def _without_repeated_header(grid: Grid, rows: np.ndarray, names: list[str]) -> 
     return np.setdiff1d(rows, again)
 
 
-def _check_widths(grid: Grid, rows: np.ndarray) -> None:
+def _check_widths(grid: Grid, rows: np.ndarray, options: Options) -> None:
     is_ragged = np.isin(rows, list(grid.ragged))
     if not is_ragged.any():
         return
     row, advice = rows[is_ragged.argmax()], "Correct that line, or set `sep`."
-    if row == rows[0] and not is_ragged.all():
+    if options.header is False and row == rows[0] and not is_ragged.all():
         skip = grid.line(rows[is_ragged.argmin()]) - 1
         advice = f"Correct that line or, if the table starts below it, set {option(skip=skip)}."
     raise ValueError(

@@ -32,14 +32,15 @@ NO_RESULT = re.compile(
 
 def read_sheet(path: Path, options: Options) -> Grid:
     """Return the cells of the chosen sheet, or of the only sheet that has any."""
-    from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported
+    from python_calamine import CalamineError, CalamineWorkbook
 
+    shows_merges = path.suffix.lower() != ".ods"
     try:
         book = CalamineWorkbook.from_filelike(_checked(path, options.sheet))
         if options.sheet not in (None, *book.sheet_names):
             raise ValueError(f"There is no sheet {options.sheet!r}, only {book.sheet_names}.")
         names = [options.sheet] if options.sheet else book.sheet_names
-        sheets = [book.get_sheet_by_name(name, load_merged_cells=True) for name in names]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=shows_merges) for name in names]
     except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, LookupError) as error:
         raise ValueError(
             f"The file cannot be opened as a workbook: {error}. If it is a zip archive, unpack it."
@@ -54,9 +55,9 @@ def read_sheet(path: Path, options: Options) -> Grid:
     skip = options.skip or 0
     if not rows[skip:]:
         raise ValueError("The file holds no table.")
-    try:
+    if shows_merges:
         _fill_down(rows, sheets[0].merged_cell_ranges)
-    except MergedCellsNotSupported:
+    else:
         note("merged cells of an ods file are not filled. If it has any, save it as xlsx.")
     stored = list(zip(*rows[skip:], strict=True))
     return Grid([pa.array(map(spell, c), pa.string()) for c in stored], skip, stored=stored)

@@ -58,9 +58,15 @@ def test_text_cells_stay_text_unless_an_option_says_otherwise(workbook):
 
 
 def test_stored_values_among_text_are_spelt_plainly(workbook):
-    rows = [["seat", "at"], [12, dt.time(8, 15)], ["B5", dt.time(9)], [1.234, None], ["C7", None]]
+    rows = [
+        ["seat", "at"],
+        [12, dt.time(8, 15)],
+        ["B5", dt.time(9)],
+        [1.234, None],
+        ["C\r\n7", None],
+    ]
     table = read_table(workbook(rows))
-    assert list(table["seat"]) == ["12", "B5", "1.234", "C7"]
+    assert list(table["seat"]) == ["12", "B5", "1.234", "C\n7"]
     assert table["at"][0] == pd.Timedelta("08:15:00")
 
 
@@ -101,11 +107,8 @@ def test_parquet_keeps_its_types(parquet):
 def test_parquet_takes_the_options(parquet):
     path = parquet(a=[-200, 5, 9], b=["x", "none yet", "z"], c=[1, 2, 3])
     options = {"names": list("pqr"), "footer": 1, "missing": ["none yet", "-200"], "text": ["r"]}
-    assert read_table(path, **options).astype(object).fillna(0).to_dict("list") == {
-        "p": [0, 5],
-        "q": ["x", 0],
-        "r": ["1", "2"],
-    }
+    clean = pd.DataFrame({"p": [None, 5], "q": ["x", None], "r": ["1", "2"]})
+    pd.testing.assert_frame_equal(read_table(path, **options), clean)
 
 
 def test_the_limit_applies_to_expanded_data(tmp_path, monkeypatch, workbook, parquet):

@@ -161,6 +161,7 @@ DOUBTS = {  # the file, the option that the message must offer, and a file with 
     "full row of group names": ("A,B,C,D,E,F\n" + TEXT, {"skip": 1}, TEXT),
     "export details": ("By,Ann\nRows,12\n\n" + SHOPS, {"skip": 3}, SHOPS),
     "title above text": ("Pets\nname,kind\nRex,dog\n", {"skip": 1}, "name,kind\nRex,dog\n"),
+    "a name is missing": ("a,,c\n1,2,3\n", {"skip": 0}, "a,column_2,c\n1,2,3\n"),
     "remark below": (TEXT + "\nPrinted today\n", {"footer": 1}, TEXT),
     "padded remark": (TEXT + "Source: shop,,,,,\n,,,,,\n", {"footer": 1}, TEXT),
     "total and remark": (f"{SHOPS}All,{SUM}\n\nPrinted today\n", {"footer": 3}, SHOPS),
@@ -218,6 +219,7 @@ def test_a_total_is_left_out_in_any_language(read, last):
     "content",
     [
         "a,b,c\nx,1,10\ny,2,20\nz,3,30\n",
+        "a,b,c\nx,1,u\ny,2,v\nz,3,\n",
         SHOPS + "Total Wine,300\n",
         SHOPS + "S12,\n",
         "a,b\n" + "".join(f"x{n},0\n" for n in range(9)),
@@ -230,6 +232,10 @@ def test_a_total_is_left_out_in_any_language(read, last):
 )
 def test_rows_of_data_are_not_taken_for_anything_else(read, content):
     assert len(read(content)) == content.count("\n") - 1
+
+
+def test_a_title_directly_above_columns_of_text(read):
+    assert list(read("Pets\nname,kind,home\nRex,dog,Rome\n")) == ["name", "kind", "home"]
 
 
 def test_footer_does_not_count_empty_rows_at_the_end(read):
