@@ -59,7 +59,7 @@ MARKING = Marking(
     pass_mark=17_000,
     reference=14_250,
     too_good=7_000,
-    widest_interval=7_000,
+    widest_interval=12_000,
 )
 
 prices = MARKING.project(
@@ -80,7 +80,7 @@ prices = MARKING.project(
         'hidden layer of 64 units with `kernel_regularizer="l2"`, the loss `"mae"`, and early '
         "stopping. A learning rate that decreases, such as `CosineDecay`, gives steadier results.",
         "For the interval, pass your absolute errors on the validation rows, in dollars, to the "
-        "notebook's `expected_interval`. If it is too wide, look for a few very large errors, or "
-        "collect the errors of all rows by cross-validation.",
+        "notebook's `expected_interval`. If it is too wide, look for a few very large errors. "
+        "Clipping the predictions to the range of the training prices makes those smaller.",
     ]
 )

@@ -108,7 +108,7 @@ effects = MARKING.project(
         "Put the preprocessing inside what you save. A scikit-learn `Pipeline` is saved by "
         "`joblib.dump(pipeline, folder / 'model.joblib')`, and must not contain a function from "
         "the notebook. A Keras model is saved by `model.export(folder / 'model')`, and loaded by "
-        "`tf.saved_model.load`.",
+        "`tf.saved_model.load`. Keep the loaded object in a variable while you call it.",
         "For the interval, pass the labels of your validation rows and your predictions for them "
         "to the notebook's `expected_interval`. The model that makes these predictions must not "
         "have been trained on those rows.",

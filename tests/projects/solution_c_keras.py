@@ -41,6 +41,7 @@ def predict(folder, reports):
     import tensorflow as tf
 
     columns = [reports[name].fillna("").tolist() for name in ("remarks", "phase_of_flt")]
-    probabilities = tf.saved_model.load(folder / "model").serve(list(map(tf.constant, columns)))
+    model = tf.saved_model.load(folder / "model")
+    probabilities = model.serve(list(map(tf.constant, columns)))
     classes = (folder / "classes.txt").read_text().splitlines()
     return [classes[number] for number in probabilities.numpy().argmax(axis=1)]

@@ -79,7 +79,7 @@ def test_a_wrong_model_is_told_its_mistake(fit, words):
         ((10_000, 17_000), "right", "held"),
         (np.array([1000, 2000]), "right", "missed: the score is worse"),
         ([30_000, 31_000], "right", "missed: the score is better"),
-        ((0, 100_000), "wrong", "the limit is $7,000"),
+        ((0, 100_000), "wrong", "the limit is $12,000"),
         ((17_000, 12_000), "wrong", "the lower one first"),
         ((0, np.inf), "wrong", "finite"),
         (15_000, "wrong", "two numbers"),
