@@ -19,7 +19,7 @@ assert seed or len(train_houses.query("area > 4500 and price < 200_000")) == 3
 """,
     "B_audit": """
 assert 0.87 < scores["accuracy"] < 0.93 and scores["baseline"] == 0.5
-assert set(flights.groupby("month")["late"].mean().nlargest(3).index) == {6, 7, 12}
+assert set(flights.groupby("month")["late"].mean().nsmallest(3).index) == {9, 10, 11}
 assert late_share.iloc[-3:].mean(axis=None) > 2 * late_share.iloc[:2].mean(axis=None)
 """,
     "C_wildlife_reports": """
