@@ -14,7 +14,8 @@ assert by_tokens[0] == by_tokens[1]
 # TensorFlow's tokens are Python's, and an unknown word goes to [UNK].
 tf_tokens = [[token.decode() for token in row] for row in next(iter(token_batches)).to_list()]
 assert tf_tokens == split_words(["Not very funny ", "very good"])
-bags = [set(np.compress(row, vectorizer.get_vocabulary())) for row in vectorizer(new_reviews)]
+vocabulary = np.array(vectorizer.get_vocabulary())
+bags = [set(vocabulary[row == 1]) for row in vectorizer(new_reviews).numpy()]
 assert bags == [{"very", "funny"}, {"not", "[UNK]"}]
 
 # Meaning beats shared words, and the cached vectors are this encoder's, in the rows' order.
