@@ -1,5 +1,6 @@
 """All steps but the last for a Parquet file, which knows its own names and types."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from course_utils.tables.cells import Column
-from course_utils.tables.options import MAX_BYTES, Options, check_size, note
+from course_utils.tables.options import Options, check_size, note
+
+BATCH_BYTES = 10**7
 
 
 def read_parquet(path: Path, options: Options) -> list[tuple[str, Column]]:
@@ -17,11 +20,13 @@ def read_parquet(path: Path, options: Options) -> list[tuple[str, Column]]:
     try:
         with parquet.ParquetFile(path) as file:
             check_size(file.metadata.num_rows * file.metadata.num_columns * 8)
-            batches, size = [], 0
             # Repeated text is stored once, so only reading shows how large it is.
-            for batch in file.iter_batches(batch_size=_safe_rows(file.metadata)):
-                batches.append(pa.record_batch([*map(_plain, batch.columns)], batch.schema.names))
-                check_size(size := size + batches[-1].nbytes)
+            first = next(_batches(file, 256), None)
+            row_bytes = first.nbytes // len(first) + 1 if first else 1
+            batches, size = [], 0
+            for batch in _batches(file, BATCH_BYTES // row_bytes + 1):
+                check_size(size := size + batch.nbytes)
+                batches.append(batch)
     except (pa.ArrowException, OSError) as error:
         raise ValueError(f"The file cannot be opened as Parquet: {error}") from None
     count = sum(map(len, batches)) - (options.footer or 0)
@@ -35,12 +40,9 @@ def read_parquet(path: Path, options: Options) -> list[tuple[str, Column]]:
     ]
 
 
-def _safe_rows(metadata: Any) -> int:
-    """Return how many rows to read at once. No cell is larger than its column in a row group."""
-    groups = map(metadata.row_group, range(metadata.num_row_groups))
-    chunks = (group.column(place) for group in groups for place in range(group.num_columns))
-    sizes = [c.total_uncompressed_size for c in chunks if c.physical_type == "BYTE_ARRAY"]
-    return max(256, MAX_BYTES // 20 // max([1000, *sizes]))
+def _batches(file: Any, rows: int) -> Iterator[pa.RecordBatch]:
+    for batch in file.iter_batches(batch_size=rows):
+        yield pa.record_batch([*map(_plain, batch.columns)], batch.schema.names)
 
 
 def _plain(values: pa.Array) -> pa.Array:

@@ -111,6 +111,11 @@ def test_parquet_takes_the_options(parquet):
     pd.testing.assert_frame_equal(read_table(path, **options), clean)
 
 
+def test_parquet_with_no_rows(parquet):
+    with pytest.raises(ValueError, match="no rows"):
+        read_table(parquet(a=pa.array([], pa.int64())))
+
+
 def test_the_limit_applies_to_expanded_data(tmp_path, monkeypatch, workbook, parquet):
     monkeypatch.setattr(table_options, "MAX_BYTES", 100_000)
     (packed := tmp_path / "a.csv.gz").write_bytes(gzip.compress(b"a,b\n" + b"1,2\n" * 30_000))
