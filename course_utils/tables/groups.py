@@ -7,6 +7,7 @@ import pandas as pd
 
 from course_utils.tables.cleaning import as_text, is_number
 from course_utils.tables.parameters import column_name
+from course_utils.tables.summary import ID_NAME, NUMBER_NAME
 
 MANY_VALUES = 30
 
@@ -34,7 +35,7 @@ def find_group(
     is_sure = (found["agreement"] > 0.9) | found["identifier"]
     is_group = found["identifier"] | (found["constant"] > 0) & (is_sure | (found["recurs"] > 0.5))
     if not is_group.any():
-        if names := [n for n in found.index[found["recurs"] > 0.5] if kinds[n] == "category"]:
+        if names := list(found.index[found["possible"] & (found["recurs"] > 0.5)]):
             print(f"{names} have many recurring values. If one names a customer, set `group_by`.")
         return None
     found = found[is_group]
@@ -97,30 +98,35 @@ def _evidence(
         pairs = np.flatnonzero((counts > 1) & (values[first] >= 0))  # missing is -1
         pairs = pairs[:: 1 + len(pairs) // 500]
         one, other = ranks[shuffled[first[pairs]]], ranks[shuffled[last[pairs]]]
-        is_constant = _is_constant(one, other, ordered=kinds[name] == "number")
+        is_constant, is_smooth = _compare(one, other)
         is_constant[place] = False
+        is_possible = kinds[name] == "category" or is_constant.any()
+        # An age group follows the age smoothly, but an age jumps with a customer number.
+        is_measured = kinds[name] == "number" and not (
+            ID_NAME.search(name) or NUMBER_NAME.search(name)
+        )
+        is_constant &= ~(is_smooth & is_measured)
         # For a number, a label that rises with it is an effect, and no sign of a group.
-        is_effect = kinds[name] == "number" and not is_constant[-1]
+        is_effect = is_measured and not is_constant[-1]
         found[name] = {
             "values": rows[name].nunique(),
             "recurs": _recurs(rows[name]),
             "constant": is_constant.sum(),
             "agreement": 0 if is_effect else _agreement(one[:, -1], other[:, -1]),
             "identifier": kinds[name] == "identifier",
+            "possible": is_possible,
             "text": kinds[name] == "category",
         }
     return pd.DataFrame.from_dict(found, orient="index")
 
 
-def _is_constant(one: np.ndarray, other: np.ndarray, ordered: bool) -> np.ndarray:
-    """Say of each column whether the pairs agree in it far more often than unrelated rows do."""
+def _compare(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Say of each column whether it is constant within pairs, and smooth from pair to pair."""
     unrelated = np.random.default_rng(0).permutation(other)
     by_chance = (one != unrelated).sum(axis=0)
     is_constant = (by_chance >= 8) & ((one != other).sum(axis=0) <= 0.1 * by_chance)
-    if ordered:  # an age group follows the age smoothly, but an age jumps with a customer number
-        steps = np.abs(np.diff(one, axis=0)).mean(axis=0)
-        is_constant &= steps > 0.6 * np.abs(one - unrelated).mean(axis=0)
-    return is_constant
+    steps = np.abs(np.diff(one, axis=0)).mean(axis=0)
+    return is_constant, steps <= 0.6 * np.abs(one - unrelated).mean(axis=0)
 
 
 def _agreement(one: np.ndarray, other: np.ndarray) -> float:

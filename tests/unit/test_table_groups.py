@@ -56,6 +56,16 @@ def test_customers_are_found_where_most_have_one_row_and_are_preferred_to_their_
     assert group_of(lines.reset_index(drop=True))[0] == "buyer"
 
 
+def test_patients_numbered_in_blocks_are_found_by_name_or_else_pointed_out(capsys):
+    patient, noise = np.arange(600) // 10, np.random.default_rng(0).normal(size=(2, 600))
+    table = pd.DataFrame(
+        {"patient id": patient, "arm": patient // 20, "x": noise[0], "y": noise[1]}
+    )
+    assert group_of(table)[0] == "patient id"
+    assert group_of(table.rename(columns={"patient id": "week"}))[0] is None
+    assert "['week'] have many recurring values" in capsys.readouterr().out
+
+
 def test_ordinary_columns_are_not_groups():
     assert group_of(cu.read_table(cu.data_file("titanic.csv")), "survived")[0] is None
     table = orders(customers=5000)[["age", "item", "amount"]]
