@@ -76,7 +76,7 @@ assert text_differences.loc["stacking", "high"] > 0
 assert text_scores["stacking"] > text_scores["TF-IDF"] + 0.02
 
 # One SavedModel, in a process without the helper, agrees from raw columns.
-assert here[3] > here[2] > here[0] and here[3] > here[1] + 0.1
+assert here[3] > 2 * here[1] and here[3] > 2 * here[2]
 assert "course_utils" not in inspect.getsource(predict_saved)
 if can_export_forests():
     np.testing.assert_allclose(there, here, atol=1e-6)
