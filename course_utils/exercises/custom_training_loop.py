@@ -111,7 +111,7 @@ def train_regressor(features: np.ndarray, labels: np.ndarray, epochs: int) -> tu
             loss = tf.reduce_mean((predictions - batch_labels) ** 2)
         gradients = tape.gradient(loss, model.trainable_variables)
         optimizer.apply(gradients, model.trainable_variables)
-        epoch_loss.update_state(loss, sample_weight=len(batch_labels))
+        epoch_loss.update_state(loss, sample_weight=tf.size(batch_labels))
 
     losses = []
     for _ in range(epochs):
