@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from course_cli.files import read_notebook
-from support.lessons import LESSONS, PASTE_SOLUTIONS, run_nbval
+from support.lessons import LESSONS, PASTE_SOLUTIONS, run_nbval, set_parameters
 
 FAKE_GPU = """
 import keras as _keras, tensorflow as _tf
@@ -28,6 +28,8 @@ assert _model.jit_compile
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_a_lesson_runs_with_a_gpu_in_the_device_list(lesson, tmp_path):
     notebook = read_notebook(lesson)
+    if lesson.stem.startswith("08"):  # no score is checked here, so a short run is enough
+        set_parameters(notebook, train_rows=200)
     setup = next(n for n, cell in enumerate(notebook.cells) if "\ncu.setup(" in cell.source)
     notebook.cells.insert(setup + 1, new_code_cell(FAKE_GPU))
     notebook.cells += map(new_code_cell, [PASTE_SOLUTIONS, KERAS_SAW_THE_GPU])
