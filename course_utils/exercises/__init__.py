@@ -24,6 +24,10 @@ class Wrong(Exception):
     """Raised inside a check, with a message that names the likely mistake."""
 
 
+class _Stopped(Wrong):
+    """The learner's code raised an error."""
+
+
 @dataclass(frozen=True)
 class Verdict:
     state: Literal["right", "wrong", "not tried"]
@@ -127,6 +131,8 @@ def run_check(
     try:
         parts.extend(examine() or ())
     except Wrong as mistake:
+        if isinstance(mistake, _Stopped) and len(parts) == 1:  # the cause may be in any part
+            parts.clear()
         return Verdict("wrong", _not_yet(parts, str(mistake)))
     except (Exception, SystemExit) as error:  # a check never stops the notebook
         return Verdict("wrong", _not_yet(parts, explain(error)))
@@ -162,6 +168,8 @@ def describe(error: BaseException) -> str:
     """Return an error's type and message, shortened at the end of a word."""
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))  # Keras colours its messages
     text = text.partition("Arguments received by")[0]  # and lists every argument after them
+    # An error inside a graph has a stack trace before its cause, and the node's name after it.
+    text = re.sub(r"(?m)^\s*(File \"|Detected at node|<stack traces|\[\[).*", "", text)
     return f"{type(error).__name__}: {textwrap.shorten(text, 500, placeholder=' ...')}"
 
 
@@ -180,7 +188,7 @@ class Watched:
         except Wrong:  # from an object that the check gave to the answer
             raise
         except (Exception, SystemExit) as error:
-            raise Wrong(f"{self.subject} stopped with an error. {describe(error)}") from error
+            raise _Stopped(f"{self.subject} stopped with an error. {describe(error)}") from error
         expect(result is not None and result is not ..., self.if_none)
         self.returned = kind_of(result)
         return result

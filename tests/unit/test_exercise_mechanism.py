@@ -75,3 +75,19 @@ def test_hints_come_in_steps(monkeypatch):
 
 def test_a_long_error_is_cut_after_a_whole_word():
     assert describe(ValueError("\x1b[1mshapes\x1b[0m " * 200)).endswith(" shapes shapes ...")
+
+
+def test_an_error_before_any_part_is_not_blamed_on_the_first_part():
+    message = in_parts.judge(lambda number: 1 / 0).message
+    assert message.startswith("✗ Not yet. Your function stopped") and "doubles" not in message
+
+
+def test_an_error_inside_fit_shows_its_cause_and_no_stack_trace(seeded):
+    import keras
+    import tensorflow as tf
+
+    model = keras.Sequential([keras.layers.Embedding(2, 1)])
+    model.compile("sgd", "mse", jit_compile=False)
+    with pytest.raises(tf.errors.OpError) as failure:
+        model.fit(tf.constant([5]), tf.zeros(1), verbose=0)
+    assert "is not in [0, 2)" in describe(failure.value) and "File" not in describe(failure.value)
