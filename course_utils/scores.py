@@ -99,7 +99,7 @@ def _accuracy(truth: np.ndarray, predicted: np.ndarray) -> float:
     return np.mean(truth == predicted)
 
 
-def _wilson(right: np.ndarray) -> tuple[float, float, float]:
+def _wilson(right: np.ndarray) -> tuple[float, ...]:
     from scipy.stats import binomtest  # a second to import, so not before it is needed
 
     low, high = binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson")

@@ -21,7 +21,7 @@ RIGHT = {
 }
 WRONG = {
     "awkward_file": [
-        (read_table, "`dayfirst`"),
+        (read_table, "`dayfirst=True`"),
         (reader(decimal="."), "1250"),
         (reader(dayfirst=False), "February"),
         (reader(), "North America"),
