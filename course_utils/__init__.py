@@ -44,7 +44,7 @@ from course_utils.tables.groups import find_group, group_rows
 from course_utils.tables.labels import encode_label
 from course_utils.tables.new_rows import example_file, profile_features, read_new_rows
 from course_utils.tables.parameters import column_name, column_names, watch_parameters
-from course_utils.tables.reader import read_like, read_table, read_with_schema
+from course_utils.tables.reading.reader import read_like, read_table, read_with_schema
 from course_utils.tables.splitting import split_rows
 from course_utils.tables.summary import (
     choose_features,

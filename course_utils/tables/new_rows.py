@@ -9,7 +9,7 @@ import pandas as pd
 from course_utils.session import scratch_folder
 from course_utils.tables.cleaning import clean_table
 from course_utils.tables.parameters import column_names
-from course_utils.tables.reader import read_like
+from course_utils.tables.reading.reader import read_like
 
 Profile = dict[str, dict[str, Any]]
 

@@ -9,7 +9,7 @@ from pandas.api import types
 
 from course_utils.tables.cleaning import as_text, is_number
 from course_utils.tables.labels import MAX_CLASSES
-from course_utils.tables.types import check_names
+from course_utils.tables.reading.types import check_names
 
 FEATURE_KINDS = ("number", "category", "exact category", "date", "free text")
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid)$|^id[\W_]|^index$)|[a-z](Id|ID)$|番号$|编号$")

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from course_utils.tables import options as table_options
-from course_utils.tables.reader import read_table
+from course_utils.tables.reading import options as table_options
+from course_utils.tables.reading.reader import read_table
 
 
 @pytest.fixture

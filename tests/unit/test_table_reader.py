@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 import course_utils as cu
-from course_utils.tables import options as table_options
-from course_utils.tables.reader import read_table
+from course_utils.tables.reading import options as table_options
+from course_utils.tables.reading.reader import read_table
 
 CLEAN = pd.DataFrame(
     {

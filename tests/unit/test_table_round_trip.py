@@ -8,7 +8,7 @@ import pandas as pd
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from course_utils.tables.reader import read_like, read_table, read_with_schema
+from course_utils.tables.reading.reader import read_like, read_table, read_with_schema
 
 QUICK = settings(
     max_examples=60,

@@ -5,7 +5,7 @@ import json
 import pandas as pd
 import pytest
 
-from course_utils.tables.reader import read_like, read_with_schema
+from course_utils.tables.reading.reader import read_like, read_with_schema
 
 
 @pytest.fixture

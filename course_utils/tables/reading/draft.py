@@ -6,10 +6,10 @@ from collections import Counter
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from course_utils.tables import numbers
-from course_utils.tables.cells import MISSING, NO_VALUE, Column, kind_of, tidy, without
-from course_utils.tables.options import Options, option
-from course_utils.tables.schema import ColumnSchema, text_schema
+from course_utils.tables.reading import numbers
+from course_utils.tables.reading.cells import MISSING, NO_VALUE, Column, kind_of, tidy, without
+from course_utils.tables.reading.options import Options, option
+from course_utils.tables.reading.schema import ColumnSchema, text_schema
 
 STORED_KINDS = {
     pa.types.is_integer: "number",

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from itertools import filterfalse, islice
 from pathlib import Path
 
-from course_utils.tables import options
+from course_utils.tables.reading import options
 
 OPENERS: dict[str, Callable] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 

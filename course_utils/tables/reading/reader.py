@@ -10,15 +10,15 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from course_utils.tables.cells import Column
-from course_utils.tables.decode import decode
-from course_utils.tables.options import Options, check_size
-from course_utils.tables.parquet import read_parquet
-from course_utils.tables.schema import Schema
-from course_utils.tables.split import split
-from course_utils.tables.trim import rename, trim
-from course_utils.tables.types import check_names, convert
-from course_utils.tables.workbook import read_sheet
+from course_utils.tables.reading.cells import Column
+from course_utils.tables.reading.decode import decode
+from course_utils.tables.reading.options import Options, check_size
+from course_utils.tables.reading.parquet import read_parquet
+from course_utils.tables.reading.schema import Schema
+from course_utils.tables.reading.split import split
+from course_utils.tables.reading.trim import rename, trim
+from course_utils.tables.reading.types import check_names, convert
+from course_utils.tables.reading.workbook import read_sheet
 
 # The first bytes of a file show its format. Its name may be wrong.
 PARQUET, WORKBOOKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

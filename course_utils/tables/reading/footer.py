@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from course_utils.tables import numbers
-from course_utils.tables.cells import Grid, kind_of
-from course_utils.tables.header import SAMPLE, one_column_advice
-from course_utils.tables.options import note, option
+from course_utils.tables.reading import numbers
+from course_utils.tables.reading.cells import Grid, kind_of
+from course_utils.tables.reading.header import SAMPLE, one_column_advice
+from course_utils.tables.reading.options import note, option
 
 MAX_REMARKS = 100
 COLUMNS = 50  # the first columns are enough to recognise a total

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from course_utils.tables import dates, numbers
+from course_utils.tables.reading import dates, numbers
 
 MISSING = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", r"\N", "?", "-", ".")
 # These may be real categories, so they count as missing only in columns that are not text.

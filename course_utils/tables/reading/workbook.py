@@ -12,8 +12,8 @@ from xml.etree import ElementTree
 
 import pyarrow as pa
 
-from course_utils.tables.cells import Column, Grid, spell
-from course_utils.tables.options import Options, check_size, note, option
+from course_utils.tables.reading.cells import Column, Grid, spell
+from course_utils.tables.reading.options import Options, check_size, note, option
 
 TYPES = {
     **dict.fromkeys([int, float], pa.float64()),

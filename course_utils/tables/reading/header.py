@@ -7,9 +7,9 @@ from itertools import dropwhile, takewhile
 import numpy as np
 import pyarrow.compute as pc
 
-from course_utils.tables.cells import Grid, kind_of
-from course_utils.tables.options import SPACES, Options, note, option
-from course_utils.tables.split import SEPARATORS
+from course_utils.tables.reading.cells import Grid, kind_of
+from course_utils.tables.reading.options import SPACES, Options, note, option
+from course_utils.tables.reading.split import SEPARATORS
 
 SAMPLE = 30  # rows that show what a column holds
 

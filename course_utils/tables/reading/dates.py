@@ -11,7 +11,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from course_utils.tables.options import Options, note, option
+from course_utils.tables.reading.options import Options, note, option
 
 MOMENT = r"(?s)^(?P<day>.*?)(?:[ T,]+(?P<clock>\d\d?:\d\d.*))?$"
 # These three numbers can be read in several orders.

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from course_utils.tables.cells import Grid
-from course_utils.tables.options import SPACES, Options
+from course_utils.tables.reading.cells import Grid
+from course_utils.tables.reading.options import SPACES, Options
 
 SEPARATORS = ",;\t|"
 ONE_COLUMN = "\x1f"  # a control character, as the separator of a file that has none

@@ -9,12 +9,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from course_utils.tables import dates, numbers
-from course_utils.tables.cells import Column, without
-from course_utils.tables.draft import Draft
-from course_utils.tables.options import Options, note, option
-from course_utils.tables.schema import Schema, text_schema
-from course_utils.tables.split import ONE_COLUMN
+from course_utils.tables.reading import dates, numbers
+from course_utils.tables.reading.cells import Column, without
+from course_utils.tables.reading.draft import Draft
+from course_utils.tables.reading.options import Options, note, option
+from course_utils.tables.reading.schema import Schema, text_schema
+from course_utils.tables.reading.split import ONE_COLUMN
 
 # Such cells among numbers or dates show a column of codes: A, 12b, PC 17599; the season 2015-16.
 CODE = r"^([A-Za-z]|\d+[a-z]|[A-Z].*\d.*|[A-Z\d ./-]*\d[A-Z\d ./-]*|[A-Z]( [A-Z])+)$"

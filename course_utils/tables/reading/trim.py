@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from course_utils.tables.cells import Column, Grid, is_filled
-from course_utils.tables.footer import without_footer
-from course_utils.tables.header import find_header, one_column_advice
-from course_utils.tables.options import Options, note, option
-from course_utils.tables.workbook import keep_types
+from course_utils.tables.reading.cells import Column, Grid, is_filled
+from course_utils.tables.reading.footer import without_footer
+from course_utils.tables.reading.header import find_header, one_column_advice
+from course_utils.tables.reading.options import Options, note, option
+from course_utils.tables.reading.workbook import keep_types
 
 
 def trim(grid: Grid, options: Options, earlier: Mapping[str, str]) -> list[tuple[str, Column]]:

@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from course_utils.tables.cells import Column
-from course_utils.tables.options import Options, check_size, note
+from course_utils.tables.reading.cells import Column
+from course_utils.tables.reading.options import Options, check_size, note
 
 BATCH_BYTES = 10**7
 
