@@ -31,5 +31,6 @@ def draw_regions(
     axes.pcolormesh(x, y, classes, cmap=colours, vmin=0, vmax=len(names) - 1, alpha=0.22)
     for number, name in enumerate(names):
         look: dict = {"marker": "os^Dv<>"[number], "edgecolors": "white", "linewidths": 0.4}
-        axes.scatter(*points[labels == number].T, s=20, color=COLOURS[number], label=name, **look)
+        across, up = points[labels == number].T
+        axes.scatter(across, up, s=20, color=COLOURS[number], label=name, **look)
     axes.grid(False)

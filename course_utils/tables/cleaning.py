@@ -1,6 +1,7 @@
 """Give each value one form: one spelling for a category, and no number that means "missing"."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import product
 
@@ -25,7 +26,8 @@ def as_text(column: pd.Series, exact: bool = False) -> pd.Series:
     if is_number(column):  # one missing value turns 3 into 3.0
         texts = [text.removesuffix(".0") for text in texts]
     elif not exact:  # "1 12" and "11 2" stay different
-        texts = [re.sub(r"(?<!\d) | (?!\d)", "", " ".join(t.casefold().split())) for t in texts]
+        words = (unicodedata.normalize("NFKC", text).casefold().split() for text in texts)
+        texts = [re.sub(r"(?<!\d) | (?!\d)", "", " ".join(each)) for each in words]
     return pd.Series(np.array([*texts, None], object)[codes], column.index, dtype=object)
 
 

@@ -52,6 +52,11 @@ def test_categories_ignore_case_and_spaces_unless_they_are_exact(capsys):
     assert "{'region': 'exact category'}" in capsys.readouterr().out
 
 
+def test_two_encodings_of_one_letter_are_one_category():
+    table = pd.DataFrame({"city": ["Z\u00fcrich", "Zu\u0308rich", "Ｔｏｋｙｏ", "Tokyo"]})
+    assert list(cu.clean_table(table, {"city": "category"}, {})["city"].value_counts()) == [2, 2]
+
+
 def test_labels_that_differ_in_case_are_one_class_under_the_commonest_spelling():
     table = pd.DataFrame({"y": ["Yes"] * 3 + ["yes", "No", None] * 20})
     labels, classes = cu.encode_label(table, "y")

@@ -117,5 +117,5 @@ def _terms(grid: Grid, place: int, rows: np.ndarray, has_label: bool) -> int:
             and math.isclose(total, others.sum(), rel_tol=rounding)
         ):
             # Positive and negative numbers reach any sum by chance more often.
-            return min(np.count_nonzero(others), len(rows) if is_largest else CERTAIN - 1)
+            return min(int(np.count_nonzero(others)), len(rows) if is_largest else CERTAIN - 1)
     return 0

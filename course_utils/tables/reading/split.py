@@ -104,7 +104,7 @@ def _parse(data: bytes, sep: str, width: int) -> tuple[list[pa.Array], list]:
 
 
 def _ragged(rows: list[pyarrow.csv.InvalidRow], sep: str) -> dict[int, list[str]]:
-    cells = {}
+    cells: dict[int, list[str]] = {}
     for width in {row.actual_columns for row in rows}:
         alike = [row for row in rows if row.actual_columns == width]
         columns, _ = _parse("\n".join(row.text for row in alike).encode(), sep, width)
