@@ -1,6 +1,7 @@
 """Exercises of lesson 04."""
 
 from collections.abc import Iterator
+from unittest import mock
 
 import keras
 import numpy as np
@@ -126,6 +127,15 @@ def adult_model(answer: Answer) -> Iterator[str]:
         "The output must be one probability for each row. End the model with one sigmoid neuron.",
     )
 
+    yield "It encodes the numerical columns"
+    features = _dense_features(model, test_columns)
+    for name in ["age", "hours_per_week", "capital_gain"]:
+        expect(
+            not any(close(feature, test_columns[name][:, 0]) for feature in features),
+            f"The raw values of `{name}` reach a `Dense` layer. Standardise them with a "
+            "`Normalization` layer, and remember to call its `adapt`.",
+        )
+
     yield "It uses all six columns"
     for name, values in test_columns.items():
         changed = model(test_columns | {name: values[::-1]})
@@ -144,8 +154,8 @@ def adult_model(answer: Answer) -> Iterator[str]:
     accuracy = np.mean((probabilities[:, 0] > 0.5) == labels[4000:])
     expect(
         accuracy >= 0.82,
-        f"The accuracy is {accuracy:.1%}. Did you call `adapt` on every `Normalization` layer and "
-        "lookup, and `fit` on the model? Without standardisation, `capital_gain` is far too large.",
+        f"The accuracy is {accuracy:.1%}. Did you call `adapt` on every lookup, and `fit` on the "
+        "model? Are all three numerical columns standardised or bucketized?",
     )
 
 
@@ -160,6 +170,16 @@ def _predict(model: keras.Model, columns: dict, advice: str) -> np.ndarray:
         return np.asarray(model(columns))
     except (ValueError, tf.errors.OpError) as error:
         raise Wrong(f"The model stopped with an error. {advice} {describe(error)}") from error
+
+
+def _dense_features(model: keras.Model, columns: dict) -> list[np.ndarray]:
+    """Return each feature that a `Dense` layer reads, in any kind of model, nested or not."""
+    with mock.patch.object(
+        layers.Dense, "call", autospec=True, side_effect=layers.Dense.call
+    ) as spy:
+        model(columns)
+    inputs = [np.asarray(call.args[1]) for call in spy.call_args_list]
+    return [feature for batch in inputs for feature in batch.reshape(len(batch), -1).T]
 
 
 def _has_embedding(layer: keras.Layer) -> bool:

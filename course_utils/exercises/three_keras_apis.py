@@ -156,15 +156,22 @@ def two_tasks(answer: Answer) -> Iterator[str]:
     expect(
         not close(species.sum(axis=1), np.ones(len(species))), "Give logits: remove the softmax."
     )
-    cross_entropy = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
+    # With the predicted mass as its label, only the loss for the species remains.
+    species_loss = model.compute_loss(y=new_labels | {"mass": mass}, y_pred=outputs)
+    cross_entropy = keras.losses.SparseCategoricalCrossentropy
+    expect(
+        not close(species_loss, cross_entropy()(new_labels["species"], species)),
+        'The loss for "species" treats the logits as probabilities. '
+        "Use `keras.losses.SparseCategoricalCrossentropy(from_logits=True)`.",
+    )
+    expect(
+        close(species_loss, cross_entropy(from_logits=True)(new_labels["species"], species)),
+        'The loss for "species" should be the sparse cross-entropy, with `from_logits=True`.',
+    )
     error = np.mean((mass - new_labels["mass"]) ** 2)
     expect(
-        close(
-            model.compute_loss(y=new_labels, y_pred=outputs),
-            cross_entropy(new_labels["species"], species) + error,
-        ),
-        'The loss should be the sparse cross-entropy with `from_logits=True` for "species", plus '
-        'the mean squared error for "mass".',
+        close(model.compute_loss(y=new_labels, y_pred=outputs), species_loss + error),
+        'The loss for "mass" should be the mean squared error.',
     )
 
     yield "On new penguins, both outputs are clearly better than their baselines."

@@ -41,7 +41,8 @@ def two_tasks(mistake=None):
         given = list(given.values()) if mistake == "list" else given
         model = keras.Model(given, {"mass": mass, "species": species})
         entropy = keras.losses.SparseCategoricalCrossentropy(from_logits=mistake != "no logits")
-        model.compile(keras.optimizers.Adam(0.01), {"mass": "mse", "species": entropy})
+        losses = {"mass": "mae" if mistake == "absolute error" else "mse", "species": entropy}
+        model.compile(keras.optimizers.Adam(0.01), losses)
         if not mistake:  # the check finds each mistake without training
             batches = tf.data.Dataset.from_tensor_slices((inputs, labels)).shuffle(999).batch(32)
             model.fit(batches, epochs=epochs, shuffle=False, verbose=0)
@@ -78,7 +79,8 @@ WRONG = {
         (two_tasks("list"), "inputs as a dictionary"),
         (two_tasks("one branch"), '"mass" does not depend on the input "bill"'),
         (two_tasks("softmax"), "remove the softmax"),
-        (two_tasks("no logits"), "from_logits=True"),
+        (two_tasks("no logits"), '"species" treats the logits as probabilities'),
+        (two_tasks("absolute error"), '"mass" should be the mean squared error'),
         (two_tasks("no fit"), "Call `fit`"),
     ],
 }

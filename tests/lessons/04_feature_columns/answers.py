@@ -36,11 +36,11 @@ def with_feature_space(columns, labels):
     return model
 
 
-def untrained(encode_strings, activation="sigmoid", unused=None):
+def untrained(encode_strings, activation="sigmoid", unused=None, scale=100):
     def answer(columns, labels):
         inputs = {n: keras.Input((1,), dtype=v.dtype.name, name=n) for n, v in columns.items()}
         parts = [
-            encode_strings(column, columns[name]) if column.dtype == "string" else column / 100
+            encode_strings(column, columns[name]) if column.dtype == "string" else column / scale
             for name, column in inputs.items()
         ]
         parts = [part * (name != unused) for name, part in zip(inputs, parts, strict=True)]
@@ -71,6 +71,7 @@ WRONG = {
         (lambda columns, labels: keras.callbacks.History(), "not the result of `fit`"),
         (lambda *_: keras.Sequential([keras.Input((6,)), layers.Dense(1)]), "one named input"),
         (untrained(embedded, activation=None), "one sigmoid neuron"),
+        (untrained(embedded, scale=1), "raw values of `age`"),
         (untrained(embedded, unused="education"), "`education` has no effect"),
         (untrained(one_hot(num_oov_indices=0)), "OOV index"),
         (untrained(one_hot()), "`Embedding` layer"),
