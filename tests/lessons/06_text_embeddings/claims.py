@@ -46,6 +46,7 @@ assert score.filter(regex="vectors|both").min() > score[words_only].max()
 assert differences.loc[words_only, "high"].max() < -0.03
 assert score["forest, vectors"] > 0.79 and 0.82 < score["chosen on validation"] < 0.9
 assert score["linear, vectors"] > score["forest, vectors"] - 0.005
+assert seed != 0 or differences.loc["forest, vectors", "high"] < 0
 for model in ("forest", "linear"):
     assert abs(score[f"{model}, both"] - score[f"{model}, vectors"]) < 0.02
 assert ((worst["probability"] > 0.5) != worst["label"]).all()
@@ -55,6 +56,7 @@ assert strongest["bad"] < 0 and term_weights["dull"] < 0 < term_weights["enjoyab
 assert np.isclose(logit_by_hand, logit_by_library) and contributions.abs().idxmax() == "dull"
 not_dull, not_funny = effects.values()
 assert not_dull.loc["not", "linear, vectors"] > 0 > not_funny.loc["not", "linear, vectors"]
+assert seed != 0 or not_dull.loc["dull", "linear, vectors"] > 0
 assert max(table.loc["dull", "linear, TF-IDF"] for table in effects.values()) < -1
 
 if can_export_forests():
