@@ -77,7 +77,7 @@ def _fold(cell: NotebookNode) -> None:
     elif "from course_utils.exercises import" in cell.source:
         label = "Imports"
     elif cell.metadata.get("jupyter", {}).get("source_hidden"):
-        label = first_line.strip("# .") if first_line.startswith("#") else "Drawing code"
+        label = first_line.strip("# .").replace("`", "") if first_line[:1] == "#" else "Code"
     else:
         return
     cell.metadata.tags = [*tags, "hide-input"]

@@ -105,7 +105,13 @@ def test_the_whole_site_is_complete_and_works_offline(site):
         code.hover()
         page.mouse.wheel(200, 0)
         page.wait_for_function("code => code.scrollLeft > 0", arg=code.element_handle())
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+        page.locator("button.primary-toggle:visible").click()
+        page.get_by_role("link", name="Glossary").locator("visible=true").first.click()
+        page.wait_for_url(re.compile("glossary.html"))
+        for path in site.glob("notebooks/*.html"):
+            page.goto(path.as_uri())
+            assert page.evaluate("document.documentElement.scrollWidth") <= 390, path.name
         assert all(url.startswith(("file:", "data:")) for url in requests)
 
 
