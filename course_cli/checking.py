@@ -40,7 +40,13 @@ class Checker:
                 progress.update()
                 return verdicts
 
-            return dict(zip(paths, await asyncio.gather(*map(check, paths)), strict=True))
+            try:
+                # Unlike gather, this waits after Ctrl-C until every task has stopped its kernel.
+                async with asyncio.TaskGroup() as group:
+                    tasks = {path: group.create_task(check(path)) for path in paths}
+            except* Failed as failures:
+                raise failures.exceptions[0] from None
+        return {path: task.result() for path, task in tasks.items()}
 
     async def check_one(self, path: Path) -> dict[str, Verdict]:
         try:

@@ -8,6 +8,13 @@ def seeded():
     course_utils.setup(0)
 
 
+@pytest.fixture(autouse=True)
+def no_outer_make(monkeypatch):
+    """Tests that run `make` must not inherit the ARGS of `make test ARGS=...`."""
+    for name in ("MAKEFLAGS", "ARGS"):
+        monkeypatch.delenv(name, raising=False)
+
+
 def pytest_terminal_summary(terminalreporter):
     """Print what tests recorded as a "report": the scores that the results page quotes."""
     for report in terminalreporter.getreports("passed") + terminalreporter.getreports("failed"):

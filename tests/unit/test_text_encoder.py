@@ -62,8 +62,11 @@ def site(tmp_path):
 
 
 @pytest.fixture
-def hugging_face_at(monkeypatch):
+def hugging_face_at(monkeypatch, tmp_path):
     import huggingface_hub
+
+    # The client would copy the files from its own cache, if this machine has the model there.
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
 
     def redirect(address):
         for name in ("hf_hub_url", "hf_hub_download"):
