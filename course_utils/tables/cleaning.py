@@ -91,8 +91,9 @@ def _codes_of(table: pd.DataFrame, name: str) -> list[float]:
     def is_code(value: float, low: float, high: float) -> bool:
         distance = max(low - value, value - high) / (high - low)
         is_nines = NINES.fullmatch(f"{value:.12g}")
+        is_apart = low - value > 1.5 * np.median(np.diff(values))  # unlike -1 in -1, 0, 1, 2
         # The more a value looks like a code, the less distance it needs.
-        needed = 0.1 if value < 0 <= low else 0.5 if is_nines else 3
+        needed = 0.1 if value < 0 <= low and is_apart else 0.5 if is_nines else 3
         if distance <= needed or value == 0 or not (is_nines or value % 1 == 0):
             return False
         return len(table[column == value].head(1000).drop_duplicates()) >= 3

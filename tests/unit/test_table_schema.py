@@ -82,3 +82,15 @@ def test_a_later_file_that_does_not_fit_stops(read_both, first, later, words, op
         read_both(first, later)
     if option:
         assert len(read_both(first, later, **option)[0]) == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "words"),
+    [
+        ("a,b\n0,1\n0,1\n0,1\n25,1\n", "a,b\n25%,1\n", "has percentages"),
+        ("a,b\n950,1\n800,1\n", "a,b\n1.2k,1\n", "1.2k"),
+    ],
+)
+def test_a_unit_that_the_first_file_did_not_have_stops_the_reading(read_both, first, later, words):
+    with pytest.raises(ValueError, match=words):
+        read_both(first, later)

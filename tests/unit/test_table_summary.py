@@ -108,6 +108,8 @@ def test_an_unusable_label_is_explained(values, label, task, words):
         (NOISE, [-200], []),
         (NOISE + 100, [0] * 50, []),
         (ROWS % 2, [], []),
+        (ROWS % 9 - 3, [], []),
+        (ROWS % 7 - 1, [], []),
         (2 ** (ROWS % 8), [], []),
         (np.exp(2 * NOISE).round(), [], []),
     ],

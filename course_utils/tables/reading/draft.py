@@ -89,7 +89,10 @@ class Draft:
     def _numbers(self, sample: list[str]) -> dict[str, pa.Array]:
         """Return the numbers by each decimal mark that fits as many cells as any other."""
         marks = self.options.decimal or self.schema["decimal"] or numbers.likely_marks(sample)
-        unit = self.schema["unit"] or self.unit
+        # The other numbers, stored in this file or read from the first one, have no unit.
+        is_plain = self.column.stored is not None or not self.is_guess
+        own = "" if is_plain and not re.fullmatch(numbers.SYMBOL, self.unit) else self.unit
+        unit = self.schema["unit"] or own
         readings = {mark: numbers.parse(self.values, mark, unit) for mark in marks}
         fewest = min(values.null_count for values in readings.values())
         return {mark: values for mark, values in readings.items() if values.null_count == fewest}

@@ -59,6 +59,9 @@ def parse(text: pa.Array, mark: str, unit: str = "") -> pa.Array:
         text = pc.if_else(
             pc.match_substring_regex(text, "^[^a-zA-Z]*%[-)0-9.,]*$|^[0.,]+$"), text, None
         )
+    if unit and not re.fullmatch(SYMBOL, unit) and holds(text, unit):  # 950 is not 950k
+        has_unit = pc.or_(pc.ends_with(text, unit), pc.match_substring_regex(text, "^[0.,]+$"))
+        text = pc.if_else(has_unit, text, None)
     if unit:
         text = pc.utf8_trim_whitespace(pc.replace_substring(text, unit, "", max_replacements=1))
     if holds(text, "(") or pc.any(pc.ends_with(text, "-")).as_py():  # negative, in accounts

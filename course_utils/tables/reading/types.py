@@ -142,7 +142,8 @@ def _with_odd_cells(draft: Draft, values: pa.Array, is_odd: pa.Array, gaps: list
         )
     unit, mark = draft.schema["unit"], draft.schema["decimal"]
     other = "," if mark == "." else "."
-    if draft.kind == "number" and not numbers.parse(odd, other, unit or draft.unit).null_count:
+    symbol = draft.unit if re.fullmatch(numbers.SYMBOL, draft.unit) else ""
+    if draft.kind == "number" and not numbers.parse(odd, other, unit or symbol).null_count:
         advice = f"If this file has another decimal mark, set {option(decimal=other)}."
     raise ValueError(
         f"In the first file, the column {draft.name!r} had the type {draft.kind}"
@@ -163,7 +164,7 @@ def _record_unit(draft: Draft, values: pa.Array) -> None:
         note(f"read the percentages in {draft.name!r} as fractions: 12% is 0.12.")
     elif draft.unit and not re.fullmatch(numbers.SYMBOL, draft.unit):
         note(f"read {draft.name!r} as numbers, without the unit {draft.unit!r}.")
-    sizes = [abs(value) for value in values.drop_null()[:100].to_pylist()]
+    sizes = pc.abs(values.filter(pc.not_equal(values, 0))[:100]).to_pylist()  # 0 fits any unit
     are_fractions = 2 * sum(size <= 1 for size in sizes) >= len(sizes)
     draft.schema["unit"] = draft.unit or (None if are_fractions else "")
 

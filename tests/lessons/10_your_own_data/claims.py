@@ -49,3 +49,6 @@ assert list(_written["predicted survived"]) == list(predictions[best][:5])
 assert list(_written["name"]) == list(table.loc[test[:5], "name"])
 assert script_output.read_bytes() == (folder / "predictions.csv").read_bytes()
 assert json.loads((folder / "model" / "about.json").read_text())["format"] == 2
+
+# The command on the model card keeps the check of new rows.
+assert "--allow-new=" not in (folder / "model_card.md").read_text()
