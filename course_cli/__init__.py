@@ -1,1 +1,1 @@
-"""The `course` command, for instructors. No lesson imports it."""
+"""The `course` command. No lesson imports it."""

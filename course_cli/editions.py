@@ -44,6 +44,12 @@ def earlier_notebooks(folder: Path) -> dict[Path, dict]:
     }
 
 
+def exported_before(folder: Path, course: Path) -> list[Path]:
+    """Return the course's notebooks of which an earlier export put a copy into `folder`."""
+    manifest = _manifest(folder)
+    return [p for p in files.notebooks_of(course) if files.place_of(p).as_posix() in manifest]
+
+
 @contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
     """Yield an empty folder, which replaces `folder` if the block ends without an error."""
@@ -54,8 +60,7 @@ def replacing(folder: Path) -> Iterator[Path]:
         if not folder.exists():
             draft.rename(folder)
             return
-        names = writing.numbered(folder.with_name(f"{folder.name}-earlier"))
-        earlier = folder.rename(next(name for name in names if not os.path.lexists(name)))
+        earlier = folder.rename(writing.free_name(folder.with_name(f"{folder.name}-earlier")))
         draft.rename(folder)
     if _hashes(earlier).items() <= _manifest(earlier).items():
         shutil.rmtree(earlier)

@@ -72,8 +72,12 @@ def _identify(
         ours = starters.starter_cells(new.notebook) if about and cell["cell_type"] == "code" else []
         return [c["id"] for c in ours if any(answers.is_about(c, *item) for item in about)]
 
+    def by_tag(cell: dict) -> list[str]:
+        is_tagged = "parameters" in cell["metadata"].get("tags", [])
+        return [c["id"] for c in files.cells_tagged(new.notebook, "parameters") if is_tagged]
+
     keys = [""] * len(cells)
-    for candidates in (by_id, by_text, by_exercise):
+    for candidates in (by_id, by_text, by_exercise, by_tag):
         for index, cell in enumerate(cells):
             if keys[index] not in current:  # the course may also have changed a cell's id
                 free = (key for key in candidates(cell) if key not in keys)

@@ -1,6 +1,6 @@
 """The verdicts of `course check`, as text for a terminal and as a CSV file."""
 
-import tempfile
+import io
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
@@ -38,11 +38,8 @@ def as_csv(verdicts: Verdicts) -> bytes:
         for path, found in verdicts.items()
         for name, verdict in found.items()
     ]
-    with tempfile.TemporaryDirectory() as folder:
-        course_utils.write_table(
-            pd.DataFrame(rows, columns=COLUMNS), file := Path(folder, "check.csv")
-        )
-        return file.read_bytes()
+    course_utils.write_table(pd.DataFrame(rows, columns=COLUMNS), content := io.BytesIO())
+    return content.getvalue()
 
 
 def may_replace(path: Path) -> bool:

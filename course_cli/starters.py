@@ -56,7 +56,7 @@ def remove_answers(notebook: dict) -> int:
     """Put the starter back in each cell that holds an answer. Return how many there were."""
     count = 0
     for index, cell in enumerate(notebook["cells"]):
-        if cell["source"] != stored_starter(cell) and not _is_starter(cell):
+        if cell["source"] != stored_starter(cell):
             notebook["cells"][index] = saved.without_outputs(
                 cell | {"source": stored_starter(cell)}
             )
@@ -76,10 +76,3 @@ def is_empty(statement: ast.stmt) -> bool:
 def code_of(body: Iterable[ast.stmt]) -> list[str]:
     """Return the statements as texts in which comments and layout make no difference."""
     return [ast.unparse(statement) for statement in body]
-
-
-def _is_starter(cell: dict) -> bool:
-    """Say whether an edited cell is still a starter: only comments or empty functions differ."""
-    body = statements.parse(cell["source"]).body
-    stored = code_of(statements.parse(stored_starter(cell)).body)
-    return bool(body) and all(is_empty(s) or ast.unparse(s) in stored for s in body)

@@ -42,6 +42,10 @@ def numbered(path: Path) -> Iterator[Path]:
     return (path.with_name(f"{path.stem}.{n}{path.suffix}") for n in itertools.count(1))
 
 
+def free_name(path: Path) -> Path:
+    return next(name for name in numbered(path) if not os.path.lexists(name))
+
+
 def write_file(path: Path, content: bytes) -> None:
     """Write beside `path` and rename, so that it holds all of the old content or all of the new."""
     with _draft(path, content) as draft:

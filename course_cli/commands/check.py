@@ -24,9 +24,17 @@ def main(options: Namespace) -> None:
     checker = Checker(lessons, options.seed, options.timeout, options.jobs)
     verdicts = asyncio.run(checker.check_all(paths))
     if options.csv:
-        writing.write_file(options.csv, reports.as_csv(verdicts))
+        _write_table(options.csv, reports.as_csv(verdicts))
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # not every terminal has ✓
     print(reports.as_text(verdicts))
+
+
+def _write_table(path: Path, table: bytes) -> None:
+    # An instructor may have typed marks into the earlier table.
+    if path.is_file() and (earlier := path.read_bytes()) not in (b"", table):
+        writing.write_file(kept := writing.free_name(path), earlier)
+        print(f"The earlier table is now {kept}.", file=sys.stderr)
+    writing.write_file(path, table)
 
 
 def _notebooks_in(paths: Sequence[Path]) -> list[Path]:

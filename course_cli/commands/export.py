@@ -22,7 +22,8 @@ def main(options: Namespace) -> None:
 
 def _student(course: Path, notebooks: Sequence[Path], folder: Path) -> None:
     written = editions.earlier_notebooks(folder)
-    for path in notebooks:
+    # Written again, so that their links to the new notebooks work.
+    for path in dict.fromkeys([*editions.exported_before(folder, course), *notebooks]):
         notebook = contents.without_answers(path)
         notebook["cells"] = [saved.without_outputs(cell) for cell in notebook["cells"]]
         written[files.place_of(path)] = notebook

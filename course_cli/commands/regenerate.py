@@ -21,6 +21,9 @@ def regenerate(path: Path) -> None:
     done = execute(notebook, path.stem)
     in_a_copy = any((folder / files.ORIGINALS).is_dir() for folder in path.resolve().parents)
     if not (in_a_copy or any(map(passes_its_check, files.cells_tagged(done, "exercise")))):
+        for cell in starters.starter_cells(done):
+            if cell["source"] != starters.stored_starter(cell):  # it might be half an answer
+                print(f"{path.stem}: learners now get this changed starter:\n{cell['source']}\n")
         starters.store_starters(done)
     if path.read_bytes() != before:
         raise Failed(f"{path.stem} was edited while it ran, so it is left as it is now.")

@@ -23,7 +23,7 @@ def main(options: Namespace) -> None:
     for name, value in parameters.items():
         if writing.is_one_of(output, _paths_in(value)):
             raise Refused(f"The output {output} is also named in the parameter {name!r}.")
-    if output.is_file() and output.stat().st_size and not _is_earlier_result(output):
+    if _holds_work(output):
         raise Refused(
             f"{output} exists, and is not an unedited result of `course run`. "
             "Choose another name, or delete the file."
@@ -34,6 +34,8 @@ def main(options: Namespace) -> None:
 
     done = execute(notebook, lesson.stem, parameters)
     done.metadata[RESULT] = " ".join(saved.fingerprints(done))
+    if _holds_work(output):  # it was saved while the lesson ran
+        output = writing.free_name(output)
     writing.write_file(output, files.notebook_bytes(done))
     print(f"Wrote {output}.")
 
@@ -44,6 +46,10 @@ def _paths_in(value: object) -> Iterator[Path]:
     elif isinstance(value, list | dict):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _paths_in(item)
+
+
+def _holds_work(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0 and not _is_earlier_result(path)
 
 
 def _is_earlier_result(path: Path) -> bool:

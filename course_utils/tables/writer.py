@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import BinaryIO
 
 import pandas as pd
 
@@ -9,7 +10,7 @@ FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 SIGNED_NUMBER = re.compile(r" *[+-][\d.,' %$€£¥]*([eE][+-]?\d+)?")
 
 
-def write_table(table: pd.DataFrame, path: str | Path) -> None:
+def write_table(table: pd.DataFrame, path: str | Path | BinaryIO) -> None:
     """Write a new CSV file, never over an old one.
 
     Text that a spreadsheet would run as a formula, such as `=1+1`, gets an apostrophe in front.

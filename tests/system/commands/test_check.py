@@ -164,3 +164,12 @@ def test_check_refuses(course, capsys, words, message):
     before = snapshot(course)
     assert main(["check", *words.split()]) == 2
     assert message in capsys.readouterr().err and snapshot(course) == before
+
+
+def test_marks_typed_into_an_earlier_table_are_kept(course):
+    words = ["check", str(NOTEBOOKS / f"{START}.ipynb"), "--csv", "marks.csv"]
+    assert main(words) == 0
+    first = Path("marks.csv").read_bytes()
+    Path("marks.csv").write_bytes(edited := first.replace(b"not tried", b"8 of 10"))
+    assert main(words) == 0 and main(words) == 0
+    assert snapshot(course) == {course / "marks.csv": first, course / "marks.1.csv": edited}

@@ -239,3 +239,13 @@ def test_the_course_is_never_taken_for_a_copy(copy, course, capsys, words, messa
     before, (command, folder) = snapshot(course), words.split()
     assert main([command, "--course", ".", folder]) == 2
     assert message in capsys.readouterr().err and snapshot(course) == before
+
+
+def test_edited_parameters_are_not_followed_by_the_defaults_when_the_ids_are_lost(course):
+    old = released("00_start_here")
+    cells_tagged(old, "parameters")[0]["source"] = "seed = 7"
+    for cell in old["cells"]:
+        del cell["id"]
+    (path := course / "notebooks/00_start_here.ipynb").write_bytes(saved.dumps(old))
+    assert main(["update", "."]) == 0
+    assert sum(text.startswith("seed =") for text in sources(path)) == 1

@@ -17,6 +17,7 @@ from support.commands import (
     dead_links,
     exercise,
     lesson,
+    printed,
     snapshot,
 )
 
@@ -66,6 +67,19 @@ def test_an_export_of_some_lessons_has_no_dead_link_and_a_later_one_adds_to_it(s
     assert main(["export", "out", "02", *STUDENT, "--overwrite"]) == 0
     assert [path.stem for path in notebooks_of(folder)] == ["01_first", "02_next"]
     assert os.listdir("out") == ["student"]
+    assert "[a](02_next" in read_notebook(folder / "notebooks/01_first.ipynb").cells[0].source
+
+    (folder / "notebooks/01_first.ipynb").write_text("opened and saved")
+    assert main(["export", "out", "A", *STUDENT, "--overwrite"]) == 0
+    assert [path.stem for path in notebooks_of(folder)] == ["01_first", "02_next", "A_task"]
+
+
+def test_an_answer_in_a_comment_does_not_reach_students(small):
+    source = small / "notebooks/01_first.ipynb"
+    hidden = exercise("task", "solve", "return None  # return 42").source
+    source.write_bytes(saved.dumps(answer(saved.read(source), "solve", hidden)))
+    assert main(["export", "out", *STUDENT]) == 0
+    assert "return 42" not in (small / "out/student/notebooks/01_first.ipynb").read_text()
 
 
 def test_work_in_an_earlier_export_is_moved_away_and_not_deleted(small, capsys):
@@ -126,7 +140,7 @@ def test_an_edition_is_replaced_only_by_a_complete_one(small, monkeypatch, capsy
 
 def test_the_solutions_edition_of_a_real_lesson_passes_its_real_checks(course, capsys):
     start = Path(shutil.copy(lessons_of(ROOT)[0], "notebooks"))
-    assert "✓ Right" not in "".join(cell["source"] for cell in saved.code_cells(saved.read(start)))
+    assert "✓ Right" not in printed(start)
     unchecked = exercise("sgd", "descend")
     unchecked.source = unchecked.metadata.starter = "def descend():\n    return None"
     lesson("01_custom_training_loop", unchecked)

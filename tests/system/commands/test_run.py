@@ -108,3 +108,9 @@ def test_quick_commands_import_no_slow_library(tmp_path, words, code, also):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.returncode == code and "course_cli.cli" in imported
     assert not imported & {"tensorflow", "keras", "pandas", "jupyter_client", also}
+
+
+def test_run_keeps_a_file_that_was_saved_while_the_lesson_ran(course):
+    lesson("01_first", "open('out.ipynb', 'w').write('my work'); print('ran')")
+    assert main(["run", "01", "-o", "out.ipynb"]) == 0
+    assert Path("out.ipynb").read_text() == "my work" and printed(Path("out.1.ipynb")) == "ran\n"
