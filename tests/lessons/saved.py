@@ -11,17 +11,17 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from course_utils.paths import ROOT
+from support.commands import FIRST_RELEASE
 from support.lessons import run_nbval
 from support.repository import run
 
-RELEASE = "9beac9b"
-FILES = run("git", "ls-tree", "--name-only", RELEASE, "notebooks/", cwd=ROOT).split()
+FILES = run("git", "ls-tree", "--name-only", FIRST_RELEASE, "notebooks/", cwd=ROOT).split()
 # Lesson 10's own helper functions have changed: the changelog says what to do.
 SAVED = [Path(name) for name in FILES if not name.startswith("notebooks/10_")]
 
 
 def released(path):
-    return run("git", "show", f"{RELEASE}:{path}", cwd=ROOT)
+    return run("git", "show", f"{FIRST_RELEASE}:{path}", cwd=ROOT)
 
 
 def solutions_of(lesson):

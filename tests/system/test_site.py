@@ -52,7 +52,7 @@ def site(tmp_path_factory):
     return export(ROOT, tmp_path_factory.mktemp("export"))
 
 
-def check_pages(site):
+def test_every_notebook_has_a_complete_page(site):
     pages = pages_of(site)
     assert_stands_alone(pages)
     notebooks = [path.relative_to(ROOT) for path in lessons_of(ROOT) + projects_of(ROOT)]
@@ -70,8 +70,7 @@ def check_pages(site):
 
 
 @needs_browser
-def test_the_whole_site_is_complete_and_works_offline(site):
-    check_pages(site)
+def test_the_whole_site_works_offline(site):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=BROWSER)
         page = browser.new_page(offline=True, viewport={"width": 1400, "height": 900})

@@ -20,6 +20,7 @@ from traitlets.config import Config
 import course_utils as cu
 from course_cli.files import read_notebook
 from course_utils.paths import NOTEBOOKS, ROOT
+from support.commands import FIRST_RELEASE
 
 LESSON = "10_your_own_data.ipynb"
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
@@ -264,7 +265,7 @@ for model in ("network", "random forest"):
 
 
 def test_a_folder_of_the_first_format_predicts_as_before_and_is_never_replaced(lesson, tmp_path):
-    archive = subprocess.run(["git", "archive", "9beac9b"], cwd=ROOT, capture_output=True)
+    archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=ROOT, capture_output=True)
     if archive.returncode:
         pytest.skip("needs the repository's history")
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:

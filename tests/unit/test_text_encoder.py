@@ -23,6 +23,11 @@ pytestmark = pytest.mark.usefixtures("seeded")
 SENTENCES = ["a long, slow and rather dull film", "fine", "", "fine", "naïve", "fine "]
 
 
+@pytest.fixture(autouse=True)
+def no_proxy_for_our_servers(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("COURSE_CACHE", str(tmp_path / "cache"))
