@@ -65,7 +65,8 @@ if can_export_forests():
     gpu = tf.config.PhysicalDevice("/physical_device:GPU:0", "GPU")
     with mock.patch("tensorflow.config.list_physical_devices", return_value=[gpu]):
         assert keras.Sequential([keras.Input((1,)), keras.layers.Dense(1)]).jit_compile
-        with_gpu = keras.Model(strings, positive).predict(sample[:8], verbose=0)
+        with cu.chatter_hidden():  # TensorFlow 2.20 logs that it skips an optimisation
+            with_gpu = keras.Model(strings, positive).predict(sample[:8], verbose=0)
     assert np.allclose(with_gpu, from_pipeline[:8], atol=1e-4)
 with_vectors = own_probabilities.filter(regex="vectors|both")
 assert (with_vectors > 0.5).eq([True, False, True, False], axis=0).all(axis=None)
