@@ -68,10 +68,11 @@ assert losses["validation"].idxmin() == boosted.num_trees() < len(losses) < 1000
 assert losses["training"].iloc[-1] < losses["training"].loc[boosted.num_trees()] - 0.01
 
 # The tuner returns its best trial, which is scored on our validation rows.
-trial_losses = [-trial.score for trial in trials]
+scale = 2 if ydf.__version__.startswith("0.15") else 1  # that version reports twice the log loss
+trial_losses = [-trial.score / scale for trial in trials]
 tuned_loss = metrics.log_loss(positive, tuned.predict(validation_people))
 assert np.isclose(min(trial_losses), tuned_loss, atol=1e-4)
-assert boosted.validation_loss() - 0.002 < tuned_loss < max(trial_losses) - 0.01
+assert boosted.validation_loss() / scale - 0.002 < tuned_loss < max(trial_losses) - 0.01
 
 scores = results["score"]
 assert 0.75 < scores["baseline"] < 0.77 and (scores.iloc[1:] > 0.84).all()
