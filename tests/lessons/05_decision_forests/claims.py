@@ -92,8 +92,8 @@ assert lost > 0.5 * lead["difference"], (lost, lead)
 
 # Thresholds, and the two areas.
 assert boosted.label_classes()[1] == ">50K"
-assert (by_threshold["precision"].diff()[1:] > 0.05).all()
-assert (by_threshold["recall"].diff()[1:] < -0.1).all()
+assert (by_threshold["precision"].diff().iloc[1:] > 0.05).all()
+assert (by_threshold["recall"].diff().iloc[1:] < -0.1).all()
 named = boosted.predict_class(validation_people) == ">50K"
 assert np.isclose(by_threshold.loc[0.5, "precision"], metrics.precision_score(positive, named))
 assert np.isclose(by_threshold.loc[0.5, "recall"], metrics.recall_score(positive, named))
