@@ -185,8 +185,6 @@ class Watched:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         try:
             result = self.answer(*args, **kwargs)
-        except Wrong:  # from an object that the check gave to the answer
-            raise
         except (Exception, SystemExit) as error:
             raise _Stopped(f"{self.subject} stopped with an error. {describe(error)}") from error
         expect(result is not None and result is not ..., self.if_none)

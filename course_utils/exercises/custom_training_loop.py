@@ -1,14 +1,14 @@
 """Exercises of lesson 01."""
 
+import inspect
 from collections.abc import Callable, Iterator
-from unittest import mock
 
 import keras
 import numpy as np
 import tensorflow as tf
 
 from course_utils.datasets import load_abalone
-from course_utils.exercises import Answer, Wrong, close, exercise, expect
+from course_utils.exercises import Answer, close, exercise, expect
 
 
 def survey_network() -> keras.Model:
@@ -148,12 +148,14 @@ def regression_loop(answer: Answer) -> Iterator[str]:
 
     yield "It runs its own loop, and returns `predict` and one loss for each epoch."
     keras.utils.set_random_seed(0)
-    refusal = Wrong("This calls Keras's `fit`. Write the loop yourself, with a `GradientTape`.")
-    with mock.patch.object(keras.Model, "fit", side_effect=refusal):
-        got = answer(features.copy(), labels.copy(), epochs)
+    got = answer(features.copy(), labels.copy(), epochs)
     is_pair = isinstance(got, tuple | list) and len(got) == 2 and callable(got[0])
     expect(is_pair, "Return `predict, losses`: the function itself, and then the list.")
     predict, losses = got[0], np.asarray(got[1], float)
+    expect(
+        not _was_trained_by_fit(predict),
+        "This calls Keras's `fit`. Write the loop yourself, with a `GradientTape`.",
+    )
     expect(losses.shape == (epochs,), f"Return one loss for each epoch: here, {epochs} numbers.")
 
     yield "The loss falls."
@@ -215,6 +217,12 @@ def _abalone() -> list[tuple[np.ndarray, np.ndarray]]:
         (200 * p.drop(columns=["sex", "rings"]).to_numpy("float32"), p["rings"].to_numpy("float32"))
         for p in parts
     ]
+
+
+def _was_trained_by_fit(predict: Callable) -> bool:
+    """`fit` leaves a `history` on the model, which `predict` has from its enclosing function."""
+    used = inspect.getclosurevars(predict).nonlocals if inspect.isfunction(predict) else {}
+    return any(isinstance(v, keras.Model) and hasattr(v, "history") for v in used.values())
 
 
 def _predictions(predict: Callable, features: np.ndarray) -> np.ndarray:

@@ -96,7 +96,7 @@ def ring_forest(shells: pd.DataFrame) -> ydf.RandomForestModel:
 
 @exercise(
     ring_forest,
-    hint="YDF does not guess the task from the label. Pass the learner a `task`, which is one of "
+    hint="YDF's default task is classification. Pass the learner another `task`, which is one of "
     "the values of `ydf.Task`.",
 )
 def regression(answer: Answer) -> None:

@@ -1,7 +1,7 @@
 """Exercises of lesson 04."""
 
-from collections.abc import Iterator
-from unittest import mock
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import keras
 import numpy as np
@@ -174,12 +174,26 @@ def _predict(model: keras.Model, columns: dict, advice: str) -> np.ndarray:
 
 def _dense_features(model: keras.Model, columns: dict) -> list[np.ndarray]:
     """Return each feature that a `Dense` layer reads, in any kind of model, nested or not."""
-    with mock.patch.object(
-        layers.Dense, "call", autospec=True, side_effect=layers.Dense.call
-    ) as spy:
-        model(columns)
-    inputs = [np.asarray(call.args[1]) for call in spy.call_args_list]
-    return [feature for batch in inputs for feature in batch.reshape(len(batch), -1).T]
+    features: list[np.ndarray] = []
+
+    def record(call: Callable, inputs: tf.Tensor, **options: object) -> tf.Tensor:
+        features.extend(np.reshape(inputs, (len(inputs), -1)).T)
+        return call(inputs, **options)
+
+    dense_layers = set(_dense_layers(model))
+    for layer in dense_layers:
+        layer.call = partial(record, layer.call)
+    model(columns)
+    for layer in dense_layers:
+        del layer.call
+    return features
+
+
+def _dense_layers(layer: keras.Layer) -> Iterator[keras.Layer]:
+    if isinstance(layer, layers.Dense):
+        yield layer
+    for inner in getattr(layer, "layers", []):
+        yield from _dense_layers(inner)
 
 
 def _has_embedding(layer: keras.Layer) -> bool:

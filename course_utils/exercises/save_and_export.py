@@ -43,8 +43,8 @@ def epoch_order(row_count: int, seed: int, epoch: int) -> np.ndarray:
 
 @exercise(
     epoch_order,
-    hint="`np.random.default_rng` accepts a list of numbers as its seed, and the generator that "
-    "it returns has a method `permutation`.",
+    hint="Make a new generator from the list `[seed, epoch]`. Its method `permutation(n)` returns "
+    "the numbers 0 to n − 1 in a random order.",
     if_none="Your function returned None. `shuffle` changes an array in place, and returns None. "
     "Return the array, or use `permutation`.",
 )

@@ -19,8 +19,8 @@ def read_zipped(files: list[str]) -> tf.data.Dataset:
 
 @exercise(
     read_zipped,
-    hint="Copy `read_lines`. `TextLineDataset` has an argument `compression_type`, and the "
-    "headers must be skipped in each file, so inside the `lambda`.",
+    hint="Copy `read_lines`. Each file has its own header lines, so call `skip` on each file's "
+    "data set, inside the `lambda`.",
 )
 def zipped_shards(answer: Answer) -> None:
     rows = {name: [f"{name},{number}" for number in range(5)] for name in "abc"}

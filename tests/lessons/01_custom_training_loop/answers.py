@@ -41,12 +41,19 @@ def regressor(mistake=None):
         def predict(new):
             used = {"own mean": (new.mean(0), new.std(0)), "raw inference": (0, 1)}
             mean, std = used.get(mistake, scale)
-            outputs = model((new - mean) / std)
+            outputs = model.predict((new - mean) / std, verbose=0)
             return outputs if mistake == "column" else tf.squeeze(outputs)
 
         return predict, np.array(losses)
 
     return train_regressor
+
+
+def with_fit(x, y, epochs):
+    model = keras.Sequential([Dense(1)])
+    model.compile("adam", "mse")
+    losses = model.fit(x, y, epochs=epochs, verbose=0).history["loss"]
+    return lambda new: model(new)[:, 0], losses
 
 
 RIGHT = {
@@ -76,7 +83,7 @@ WRONG = {
         (lambda net, b, m, s: net((b - m) / s), "one class number"),
     ],
     "regression_loop": [
-        (lambda x, y, epochs: keras.Sequential([Dense(1)]).fit(x, y), "Write the loop yourself"),
+        (with_fit, "Write the loop yourself"),
         (lambda x, y, epochs: [1.0] * epochs, "Return `predict, losses`"),
         (regressor("raw"), "Standardise the features"),
         (regressor("no update"), "hardly changes"),
