@@ -7,6 +7,34 @@ import course_utils as cu
 from course_utils import paths
 
 
+@pytest.mark.parametrize(
+    ("load", "shape", "missing"),
+    [
+        (cu.load_penguins, (344, 8), 19),
+        (cu.load_iris, (150, 5), 0),
+        (cu.load_heart, (303, 14), 6),
+        (cu.load_adult, (32561, 14), 4262),
+        (cu.load_abalone, (4177, 9), 0),
+        (cu.load_sentence_polarity, (10662, 2), 0),
+    ],
+)
+def test_data_sets_are_whole(load, shape, missing):
+    table = load()
+    assert (table.shape, table.isna().sum().sum()) == (shape, missing)
+
+
+def test_a_missing_or_damaged_data_file_is_named(tmp_path, monkeypatch):
+    data = shutil.copytree(paths.DATA, tmp_path / "data")
+    monkeypatch.setattr(paths, "DATA", data)
+    (data / "iris.csv").unlink()
+    (data / "titanic.csv").write_bytes((data / "titanic.csv").read_bytes()[:-200])
+    with pytest.raises(FileNotFoundError, match="iris.csv is missing"):
+        cu.load_iris()
+    cu.tfds_folder.cache_clear()
+    with pytest.raises(ValueError, match="titanic.csv is damaged"):
+        cu.tfds_folder("titanic")
+
+
 def test_the_wildlife_reports_are_as_described():
     reports = cu.load_wildlife()
     assert reports.shape == (19302, 17) and reports["remarks"].isna().sum() == 2786
