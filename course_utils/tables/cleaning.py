@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from course_utils.tables.reading.types import check_names
+from course_utils.tables.reading.options import check_names
 
 NINES = re.compile(r"-?9{2,}[78]?(\.9+)?")
 

@@ -54,7 +54,8 @@ def main():
         sys.exit(f"{{given.output}} exists already. Choose another name for the output.")
     saved = Path(__file__).parent / "model"
     about = json.loads((saved / "about.json").read_text("utf-8"))
-    allow_new = ",".join(given.allow_new) if len(given.allow_new) < 2 else given.allow_new
+    # One argument may hold several names, with commas between them.
+    allow_new = given.allow_new[0] if len(given.allow_new) == 1 else given.allow_new
     try:
         new = cu.read_new_rows(given.table, about["profile"], given.new_options, allow_new)
         cu.write_table({name}(load_model(saved), *new, about), given.output)
@@ -66,7 +67,11 @@ if __name__ == "__main__":
     main()
 '''
 SCRIPT_IMPORTS = (
-    *(f"import {name}" for name in ("argparse", "json", "os", "sys", "course_utils as cu")),
+    "import argparse",
+    "import json",
+    "import os",
+    "import sys",
+    "import course_utils as cu",
     "from pathlib import Path",
 )
 CARD = """\
@@ -160,12 +165,12 @@ def _script(predictor: Callable) -> str:
         for name in sorted(set(_global_names(function.__code__)) & function.__globals__.keys()):
             value = function.__globals__[name]
             if inspect.ismodule(value):
-                imports.add(f"import {value.__name__} as {name}".replace(f"{name} as {name}", name))
+                imports.add(_import_line(f"import {value.__name__}", value.__name__, name))
             elif getattr(value, "__globals__", None) is function.__globals__:
                 waiting += [] if value in waiting else [value]
             elif hasattr(value, "__qualname__") and value.__module__ != function.__module__:
                 line = f"from {value.__module__} import {value.__name__}"
-                imports.add(line if value.__name__ == name else f"{line} as {name}")
+                imports.add(_import_line(line, value.__name__, name))
             else:
                 raise ValueError(
                     f"`{function.__name__}` uses the variable `{name}`, which predict.py "
@@ -176,6 +181,10 @@ def _script(predictor: Callable) -> str:
         functions="\n\n".join(source.rstrip() + "\n" for source in reversed(functions.values())),
         name=predictor.__name__,
     )
+
+
+def _import_line(line: str, own_name: str, used_name: str) -> str:
+    return line if own_name == used_name else f"{line} as {used_name}"
 
 
 def _global_names(code: CodeType) -> Iterator[str]:

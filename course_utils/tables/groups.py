@@ -7,7 +7,7 @@ import pandas as pd
 
 from course_utils.tables.cleaning import as_text, is_number
 from course_utils.tables.parameters import column_name
-from course_utils.tables.summary import ID_NAME, NUMBER_NAME
+from course_utils.tables.summary import is_named_like_id
 
 MANY_VALUES = 30
 
@@ -102,9 +102,7 @@ def _evidence(
         is_constant[place] = False
         is_possible = kinds[name] == "category" or is_constant.any()
         # An age group follows the age smoothly, but an age jumps with a customer number.
-        is_measured = kinds[name] == "number" and not (
-            ID_NAME.search(name) or NUMBER_NAME.search(name)
-        )
+        is_measured = kinds[name] == "number" and not is_named_like_id(name)
         is_constant &= ~(is_smooth & is_measured)
         # For a number, a label that rises with it is an effect, and no sign of a group.
         is_effect = is_measured and not is_constant[-1]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from course_utils.tables.cleaning import as_text, is_number
-from course_utils.tables.reading.types import check_names
+from course_utils.tables.reading.options import check_names
 
 MIN_ROWS, MAX_CLASSES = 30, 100
 

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from IPython import get_ipython
 
-from course_utils.tables.reading.types import check_names
+from course_utils.tables.reading.options import check_names
 
 
 def column_name(value: object, table: pd.DataFrame) -> str | None:

@@ -9,7 +9,7 @@ from pandas.api import types
 
 from course_utils.tables.cleaning import as_text, is_number
 from course_utils.tables.labels import MAX_CLASSES
-from course_utils.tables.reading.types import check_names
+from course_utils.tables.reading.options import check_names
 
 FEATURE_KINDS = ("number", "category", "exact category", "date", "free text")
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid)$|^id[\W_]|^index$)|[a-z](Id|ID)$|番号$|编号$")
@@ -71,7 +71,7 @@ def _kind(name: str, values: pd.Series, distinct: int, shape: tuple[int, int]) -
         # Measured values would be equal by chance about this often. Assigned ones never are.
         expected_repeats = distinct**2 / (2 * _span(values))
         is_assigned = share == 1 and expected_repeats > 10
-        return "identifier" if is_assigned or (share > 0.8 and is_serial(name, values)) else kind
+        return "identifier" if is_assigned or (share > 0.8 and _is_serial(name, values)) else kind
     sample = values.head(1000).astype(str)
     words = sample.str.count(r"\s+") + 1 + sample.str.count(UNSPACED) / 2
     is_only_feature = shape[1] == 2
@@ -80,10 +80,15 @@ def _kind(name: str, values: pd.Series, distinct: int, shape: tuple[int, int]) -
     return "identifier" if share > 0.8 else kind
 
 
-def is_serial(name: str, values: pd.Series) -> bool:
+def is_named_like_id(name: str) -> bool:
+    """Say whether a column has a name such as `customer_id` or `order no`."""
+    return bool(ID_NAME.search(name) or NUMBER_NAME.search(name))
+
+
+def _is_serial(name: str, values: pd.Series) -> bool:
     """Say whether whole numbers look like serial numbers, by their name, spacing or length."""
     values = values.dropna()
-    if ID_NAME.search(name) or NUMBER_NAME.search(name) or _span(values) < 1.2 * values.nunique():
+    if is_named_like_id(name) or _span(values) < 1.2 * values.nunique():
         return True
     shortest, longest = (len(str(int(value))) for value in (values.min(), values.max()))
     return shortest == longest and (shortest >= 8 or (values.diff().iloc[1:] > 0).all())
@@ -100,7 +105,7 @@ def choose_features(
     roles = kinds.mask(kinds.index.isin(unwanted), "unwanted")
     # A text, a date or a measurement also describes its group, so it stays a feature.
     kind = kinds.get(group, "")
-    if kind.endswith("category") or (kind == "number" and is_serial(str(group), rows[group])):
+    if kind.endswith("category") or (kind == "number" and _is_serial(str(group), rows[group])):
         roles[group] = "the name of the group"
     is_feature = roles.isin(FEATURE_KINDS)
     for role, columns in roles[~is_feature].groupby(roles):
@@ -153,6 +158,13 @@ def shortlist(names: Iterable[str], importance_of: Callable[[set[str]], float]) 
     return kept
 
 
+def format_share(share: float, decimals: int = 0) -> str:
+    """Write a share as a percentage, with more decimals if rounding would give 0% or 100%."""
+    while 0 < share < 1 and round(100 * share, decimals) in (0, 100):
+        decimals += 1
+    return f"{100 * share:.{decimals}f}%"
+
+
 def figure_labels(names: Iterable) -> list[str]:
     """Make a user's names fit to draw: short, never read as a formula, and in glyphs we have.
 
@@ -160,9 +172,8 @@ def figure_labels(names: Iterable) -> list[str]:
     """
     from matplotlib import font_manager
 
-    glyphs = font_manager.get_font(
-        font_manager.findfont(font_manager.FontProperties())
-    ).get_charmap()
+    font_file = font_manager.findfont(font_manager.FontProperties())
+    glyphs = font_manager.get_font(font_file).get_charmap()
     labels = []
     for number, name in enumerate(map(str, names), start=1):
         if len(name) > 30 or any(ord(letter) not in glyphs for letter in name):

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from numpy import linalg
 
 import course_utils as cu
 
@@ -91,7 +92,7 @@ class Model:
 
 
 def double(rows):
-    return [np.multiply(row, 2) for row in rows]
+    return [np.multiply(linalg.norm([row]), 2) for row in rows]
 
 
 def predictor(model, rows, as_typed, about):

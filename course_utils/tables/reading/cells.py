@@ -1,7 +1,7 @@
 """The forms that a table has between the steps of reading, and what a single cell looks like."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -16,6 +16,7 @@ MISSING = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", r"\
 _WORDS = ("none", "na", "n/a", "n.a.", "null", "nil", "missing", "unknown", "--", "–", "—")
 _ERRORS = ("#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#N/A", "#SPILL!", "#CALC!")
 NO_VALUE = (*_WORDS, *map(str.upper, _WORDS), *map(str.title, _WORDS), "NaT", *_ERRORS)
+_NO_KIND = {"", *MISSING, *NO_VALUE}
 
 
 @dataclass
@@ -100,20 +101,21 @@ def without(cells: pa.Array, gaps: pa.Array) -> pa.Array:
     return pc.if_else(pc.is_in(cells.cast(gaps.type, safe=False), gaps), None, cells)
 
 
-_KINDS: dict[str, Callable[[str], object]] = {
-    "number": numbers.is_number,
-    "boolean": lambda cell: cell.lower() in ("true", "false"),
-    "time": dates.is_time,
-    "date": dates.is_date,
-}
-_NO_KIND = {"", *MISSING, *NO_VALUE}
-
-
 def kind_of(cell: str) -> str | None:
     """Return the type that a cell seems to have, or None if it has no value."""
     if cell in _NO_KIND:
         return None
-    for kind, fits in _KINDS.items():
-        if len(cell) < 60 and fits(cell):
-            return kind
-    return "text"
+    if len(cell) >= 60:
+        return "text"
+    if numbers.is_number(cell):
+        return "number"
+    if cell.lower() in ("true", "false"):
+        return "boolean"
+    if dates.is_time(cell):
+        return "time"
+    return "date" if dates.is_date(cell) else "text"
+
+
+def kinds_of(cells: Sequence[str]) -> list[str | None]:
+    """Return the type of each cell."""
+    return ["number"] * len(cells) if numbers.are_plain(cells) else list(map(kind_of, cells))

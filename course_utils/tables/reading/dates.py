@@ -78,7 +78,7 @@ def parse_dates(
     distinct = pc.unique(days).drop_null().to_pylist()
     if unclear := [day for day in distinct if THREE_NUMBERS.fullmatch(day)]:
         order = _order(name, unclear, options, order)
-    if short := next((day for day in distinct if not re.search(r"\d{4}", day) and is_date(day)), 0):
+    if short := next((day for day in distinct if _has_short_year(day) and is_date(day)), None):
         note(f"in {name!r}, a year of two digits, as in {short}, is between 1969 and 2068.")
     midnights = _each(days, partial(_day, order=order), pa.timestamp("us"))
     return pc.add(midnights, _each(clocks, _clock, pa.duration("us"))), order
@@ -86,7 +86,7 @@ def parse_dates(
 
 def _order(name: str, days: list[str], options: Options, order: str | None) -> str | None:
     """Choose how to read dates such as 01/02/2024 or 24/01/05."""
-    is_short = not any(re.search(r"\d{4}", day) for day in days)
+    is_short = all(map(_has_short_year, days))
     if is_short and options.yearfirst:
         return "YMD"
     if order == "YMD" and (options.yearfirst is False or not is_short):
@@ -98,7 +98,7 @@ def _order(name: str, days: list[str], options: Options, order: str | None) -> s
     }
     if not valid or order in spans:
         return order
-    start, as_text = f"In the column {name!r}, dates such as", option(text=[*options.text, name])
+    start, as_text = f"In the column {name!r}, dates such as", options.with_text(name)
     year_first = spans.pop("YMD", None)
     # The year is usually last. It is in doubt if the dates are closer together with the year first.
     may_be_first = year_first is not None and all(year_first < span for span in spans.values())
@@ -127,6 +127,10 @@ def _order(name: str, days: list[str], options: Options, order: str | None) -> s
                 "`dayfirst=False`."
             )
     return None
+
+
+def _has_short_year(day: str) -> bool:
+    return not re.search(r"\d{4}", day)
 
 
 def _day(text: str, order: str | None) -> Any:

@@ -1,6 +1,5 @@
 """Step 4, first half: find what one column shows about itself, without the other columns."""
 
-import re
 from collections import Counter
 
 import pyarrow as pa
@@ -8,7 +7,7 @@ import pyarrow.compute as pc
 
 from course_utils.tables.reading import numbers
 from course_utils.tables.reading.cells import MISSING, NO_VALUE, Column, kind_of, tidy, without
-from course_utils.tables.reading.options import Options, option
+from course_utils.tables.reading.options import Options
 from course_utils.tables.reading.schema import ColumnSchema, text_schema
 
 STORED_KINDS = {
@@ -28,6 +27,7 @@ class Draft:
         self, name: str, column: Column, options: Options, source: str, earlier: ColumnSchema | None
     ) -> None:
         self.name, self.options, self.source = name, options, source
+        self.text_option = options.with_text(name)
         self.schema = (earlier or text_schema()).copy()
         if options.missing is not None:
             self.schema["missing"] = [str(gap) for gap in options.missing]
@@ -38,12 +38,14 @@ class Draft:
         self.unit = numbers.find_unit(sample)
         self.kind = asked or stored or self._guess(sample)
         self.readings = self._numbers(sample) if self.kind == "number" else {}
-        self.reason_for_text = self._reason_for_text() if self.is_guess and self.readings else None
+        may_be_text = self.is_guess and self.kind == "number"
+        self.reason_for_text = self._reason_for_text(sample) if may_be_text else None
 
     def load(self, column: Column) -> None:
         """Find the distinct cells: `words` for a column of text, and `values` for other types."""
         self.column, words, self.places = column, column.text, None
-        if len(pc.unique(start := words[:2000])) < 0.9 * len(start):  # or there is nothing to gain
+        start = words[: max(200, len(words) // 50)]
+        if len(pc.unique(start)) < 0.9 * len(start):  # repeated cells are read only once
             coded = words.dictionary_encode()
             words, self.places = coded.dictionary, coded.indices
         words = pc.utf8_trim_whitespace(words)
@@ -70,15 +72,13 @@ class Draft:
         ((mark, values),) = self.readings.items()
         return mark if values.null_count == self.values.null_count else None
 
-    def text_option(self) -> str:
-        """Return the option that keeps this column as text."""
-        return option(text=[*self.options.text, self.name])
-
     def _guess(self, sample: list[str]) -> str:
         if self.source == "parquet" or self.is_protected:
             return "text"
         if not sample:
             return "text" if self.words.null_count < len(self.words) else "number"
+        if numbers.are_plain(sample):
+            return "number"
         kinds = Counter(
             "number" if self.unit and numbers.is_number(cell, any_unit=True) else kind_of(cell)
             for cell in sample
@@ -91,13 +91,13 @@ class Draft:
         marks = self.options.decimal or self.schema["decimal"] or numbers.likely_marks(sample)
         # The other numbers, stored in this file or read from the first one, have no unit.
         is_plain = self.column.stored is not None or not self.is_guess
-        own = "" if is_plain and not re.fullmatch(numbers.SYMBOL, self.unit) else self.unit
+        own = "" if is_plain and numbers.is_word(self.unit) else self.unit
         unit = self.schema["unit"] or own
         readings = {mark: numbers.parse(self.values, mark, unit) for mark in marks}
         fewest = min(values.null_count for values in readings.values())
         return {mark: values for mark, values in readings.items() if values.null_count == fewest}
 
-    def _reason_for_text(self) -> str | None:
+    def _reason_for_text(self, sample: list[str]) -> str | None:
         """Say why cells that look like numbers are text, if they are."""
         values = next(iter(self.readings.values()))
         if numbers.are_codes(self.values, values):
@@ -108,10 +108,10 @@ class Draft:
         advice = "For numbers, set `decimal='.'` or `decimal=','`"
         if self.source == "workbook":
             return f"its cells are stored as text. {advice}"
-        if numbers.are_versions(self.values):
+        if numbers.are_versions(self.values, sample):
             return f"it holds values such as 3.1 and 3.10. {advice}"
-        is_word = self.unit and not re.fullmatch(numbers.SYMBOL, self.unit)
-        if is_word and pa.types.is_integer(values.type) and len(pc.unique(values)) <= 10:
+        is_whole = pa.types.is_integer(values.type)
+        if numbers.is_word(self.unit) and is_whole and len(pc.unique(values)) <= 10:
             return f"it has few values, which end in {self.unit!r}. {advice}"
         return None
 

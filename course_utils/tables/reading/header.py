@@ -7,7 +7,7 @@ from itertools import dropwhile, takewhile
 import numpy as np
 import pyarrow.compute as pc
 
-from course_utils.tables.reading.cells import Grid, kind_of
+from course_utils.tables.reading.cells import Grid, kind_of, kinds_of
 from course_utils.tables.reading.options import SPACES, Options, note, option
 from course_utils.tables.reading.split import SEPARATORS
 
@@ -25,7 +25,7 @@ def find_header(
     top = 0 if options.skip is not None else _first_full_row(grid, rows[:1000])
     names, below = grid.row(rows[top]), rows[top + (options.header_rows or 1) :]
     places = range(len(grid.columns))
-    kinds = [[kind_of(cell) for cell in grid.cells(place, below[:SAMPLE])] for place in places]
+    kinds = [kinds_of(grid.cells(place, below[:SAMPLE])) for place in places]
     typed = {place: kind for place in places if (kind := _value_kind(kinds[place]))}
     if options.header_rows is None:
         texts = [p for p, n in enumerate(names) if n in options.text or earlier.get(n) == "text"]
@@ -50,7 +50,11 @@ def one_column_advice(grid: Grid) -> str:
     """Return a sentence for a message, if the first line has no separator."""
     if len(grid.row(0)) > 1 or len(grid.columns) == 1:
         return ""
-    return f" If the file has only one column, set {option(sep='|' if grid.sep != '|' else ';')}."
+    return f" If the file has only one column, set {option(sep=_other_than(grid.sep))}."
+
+
+def _other_than(sep: str | None) -> str:
+    return ";" if sep == "|" else "|"
 
 
 def _first_full_row(grid: Grid, rows: np.ndarray) -> int:
@@ -124,7 +128,7 @@ def _check_separator(grid: Grid, rows: np.ndarray) -> None:
             continue
         if len(alike) == len(parts) or (is_one_column and len(alike) > max(2, len(parts) / 2)):
             found = SPACES if mark == " " else mark
-            kept = grid.sep if not is_one_column else ";" if mark == "|" else "|"
+            kept = _other_than(mark) if is_one_column else grid.sep
             raise ValueError(
                 f"The columns may be separated by {mark!r}, as in {lines[-1][:60]!r}. If they are, "
                 f"set {option(sep=found)}. If not, set {option(sep=kept)}."

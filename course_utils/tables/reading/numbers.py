@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -21,6 +22,8 @@ EXACT = {
     rf"([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?$|^[-+]?(?i:inf|infinity)$"
     for mark, group in (".,", ",.")
 }
+PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
+VERSION = r"^\d+\.(0|[1-9]\d*)$"
 TYPOGRAPHIC = {"\u2212": "-", "\u2019": "'"}
 
 
@@ -29,14 +32,28 @@ def is_number(cell: str, any_unit: bool = False) -> bool:
     return bool(LOOSE.fullmatch(_plain(cell)) or (any_unit and WITH_WORD.fullmatch(_plain(cell))))
 
 
+def are_plain(cells: Sequence[str]) -> bool:
+    """Say whether all cells are like 12 or -0.5. Most are, which spares the slower searches."""
+    return all(map(PLAIN.fullmatch, cells))
+
+
+def is_word(unit: str) -> bool:
+    """Say whether a unit is a word, such as kg, and not a symbol, such as $ or %."""
+    return bool(unit) and not re.fullmatch(SYMBOL, unit)
+
+
 def likely_marks(sample: Sequence[str]) -> str:
     """Return the decimal marks that fit the most cells."""
-    fits = {mark: sum(map(bool, map(re.compile(EXACT[mark]).match, sample))) for mark in ".,"}
+    if are_plain(sample):  # these all fit the point
+        return ".," if all(re.match(EXACT[","], cell) for cell in sample) else "."
+    fits = {mark: sum(bool(re.match(EXACT[mark], cell)) for cell in sample) for mark in ".,"}
     return "".join(mark for mark in fits if fits[mark] == max(fits.values()))
 
 
 def find_unit(sample: Sequence[str]) -> str:
     """Return the commonest unit in some cells, or "" if they have none."""
+    if are_plain(sample):
+        return ""
     cells = [_plain(cell) for cell in sample if cell]
     if symbols := re.findall(SYMBOL, "\n".join(cells)):
         return Counter(symbols).most_common(1)[0][0]
@@ -59,7 +76,7 @@ def parse(text: pa.Array, mark: str, unit: str = "") -> pa.Array:
         text = pc.if_else(
             pc.match_substring_regex(text, "^[^a-zA-Z]*%[-)0-9.,]*$|^[0.,]+$"), text, None
         )
-    if unit and not re.fullmatch(SYMBOL, unit) and holds(text, unit):  # 950 is not 950k
+    if is_word(unit) and holds(text, unit):  # 950 is not 950k
         has_unit = pc.or_(pc.ends_with(text, unit), pc.match_substring_regex(text, "^[0.,]+$"))
         text = pc.if_else(has_unit, text, None)
     if unit:
@@ -76,39 +93,49 @@ def parse(text: pa.Array, mark: str, unit: str = "") -> pa.Array:
 
 def are_codes(text: pa.Array, values: pa.Array) -> bool:
     """Say whether `values`, read from `text`, would lose part of a code."""
-    largest = pc.max(pc.abs(values)).as_py() or 0
+    largest = sizes(values).max(initial=0)
     has_leading_zero = pc.and_(pc.greater_equal(text, "00"), pc.less(text, "0:"))
     return bool(
         pc.any(has_leading_zero).as_py()
-        or (largest >= 2**53 and _all(text.filter(values.is_valid()), r"^-?\d+$"))
-        or (largest >= 10**8 and pc.any(pc.match_substring_regex(text, r"^\+[\d ]{9,}$")).as_py())
+        or (largest >= 2**53 and _all_match(text.filter(values.is_valid()), r"^-?\d+$"))
+        or (largest >= 10**8 and any_match(text, r"^\+[\d ]{9,}$"))
     )
 
 
-def are_versions(text: pa.Array) -> bool:
+def are_versions(text: pa.Array, sample: Sequence[str]) -> bool:
     """Say whether the cells count like versions, where 3.1 and 3.10 are different."""
-    if not _all(text, r"^\d+\.(0|[1-9]\d*)$"):
+    if not (all(re.match(VERSION, cell) for cell in sample) and _all_match(text, VERSION)):
         return False
     tens = text.filter(pc.match_substring_regex(text, r"\.[12]0+$"))
     return bool(pc.any(pc.is_in(pc.utf8_slice_codeunits(tens, 0, -1), text)).as_py())
 
 
+def sizes(values: pa.Array) -> np.ndarray:
+    """Return the absolute values of the numbers that are not missing."""
+    floats = values.to_numpy(zero_copy_only=False).astype(float)
+    return np.abs(floats[~np.isnan(floats)])
+
+
 def holds(text: pa.Array, part: str) -> bool:
     """Say whether any cell contains `part`."""
-    return any(pc.any(pc.match_substring(cells, part)).as_py() for cells in (text[:100], text))
+    return bool(pc.any(pc.match_substring(text, part)).as_py())
 
 
-def _all(text: pa.Array, pattern: str) -> bool:
-    parts = (text[:100], text)  # the first cells usually decide
-    return all(pc.all(pc.match_substring_regex(p, pattern), min_count=0).as_py() for p in parts)
+def any_match(text: pa.Array, pattern: str) -> bool:
+    """Say whether any cell matches a regular expression."""
+    return bool(pc.any(pc.match_substring_regex(text, pattern)).as_py())
+
+
+def _all_match(text: pa.Array, pattern: str) -> bool:
+    return pc.all(pc.match_substring_regex(text, pattern), min_count=0).as_py()
 
 
 def _cast(text: pa.Array) -> pa.Array:
-    # A cast that fails is slow, so the first cells go first.
-    text[:100].cast(pa.float64())
+    start = text[:20]  # each cell that fails is slow, so try a few first
+    start.cast(pa.float64())
     values = text.cast(pa.float64())
     with suppress(pa.ArrowInvalid):
-        text[:100].cast(pa.int64())
+        start.cast(pa.int64())
         return text.cast(pa.int64())
     return values
 

@@ -1,6 +1,7 @@
-"""The options of `read_table`, the size limit, and the two ways in which the reader speaks."""
+"""The options of `read_table`, checks of names and size, and the parts of messages."""
 
-from collections.abc import Sequence
+import difflib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 MAX_BYTES = 10**9
@@ -40,6 +41,10 @@ class Options:
         if any(isinstance(x, str | int | float) for x in (self.names, self.missing, self.text)):
             raise ValueError("`names`, `missing` and `text` must be lists, as in ['a'].")
 
+    def with_text(self, name: str) -> str:
+        """Write the option that also keeps the column `name` as text."""
+        return option(text=[*self.text, name])
+
 
 def option(**one: object) -> str:
     """Write an option for a message, exactly as the caller must give it."""
@@ -50,6 +55,15 @@ def option(**one: object) -> str:
 def note(message: str) -> None:
     """Tell the caller what was assumed or changed."""
     print(f"Note: {message}")
+
+
+def check_names(wanted: Iterable[str], names: Sequence[str]) -> None:
+    """Stop at a name that is no column, and offer the nearest one."""
+    for name in wanted:
+        if name not in names:
+            folded = {other.casefold(): other for other in names}
+            (nearest,) = difflib.get_close_matches(str(name).casefold(), folded, n=1, cutoff=0)
+            raise ValueError(f"There is no column {name!r}. The nearest is {folded[nearest]!r}.")
 
 
 def check_size(size: int) -> None:

@@ -12,12 +12,12 @@ import pyarrow as pa
 
 from course_utils.tables.reading.cells import Column
 from course_utils.tables.reading.decode import decode
-from course_utils.tables.reading.options import Options, check_size
+from course_utils.tables.reading.options import Options, check_names, check_size
 from course_utils.tables.reading.parquet import read_parquet
 from course_utils.tables.reading.schema import Schema
 from course_utils.tables.reading.split import split
 from course_utils.tables.reading.trim import rename, trim
-from course_utils.tables.reading.types import check_names, convert
+from course_utils.tables.reading.types import convert
 from course_utils.tables.reading.workbook import read_sheet
 
 # The first bytes of a file show its format. Its name may be wrong.

@@ -1,8 +1,7 @@
 """Step 4, second half: give each column its final type, and record how it was read."""
 
-import difflib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
@@ -20,15 +19,7 @@ from course_utils.tables.reading.split import ONE_COLUMN
 CODE = r"^([A-Za-z]|\d+[a-z]|[A-Z].*\d.*|[A-Z\d ./-]*\d[A-Z\d ./-]*|[A-Z]( [A-Z])+)$"
 SEASON = r"^\d{4}[-/]\d\d$"
 PLAIN_DATE = r"\d+[-/.]\d+[-/.]\d+([ T][\d:.]+)?"
-
-
-def check_names(wanted: Iterable[str], names: Sequence[str]) -> None:
-    """Stop at a name that is no column, and offer the nearest one."""
-    for name in wanted:
-        if name not in names:
-            folded = {other.casefold(): other for other in names}
-            (nearest,) = difflib.get_close_matches(str(name).casefold(), folded, n=1, cutoff=0)
-            raise ValueError(f"There is no column {name!r}. The nearest is {folded[nearest]!r}.")
+MANY_ROWS = 20_000
 
 
 def convert(
@@ -39,8 +30,12 @@ def convert(
     def draft(name: str) -> Draft:
         return Draft(name, columns[name], options, source, earlier.get(name))
 
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow works without Python's lock
-        drafts = list(pool.map(draft, columns))
+    # Arrow works without Python's lock. On short columns, threads would mostly wait for that lock.
+    if any(len(column.text) > MANY_ROWS for column in columns.values()):
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            drafts = list(pool.map(draft, columns))
+    else:
+        drafts = [draft(name) for name in columns]
     marks = {mark for one in drafts if (mark := one.clear_mark())}
     gaps = sorted({gap for one in drafts for gap in one.gaps if gap})
     typed = {one.name: _finish(one, marks, gaps) for one in drafts}
@@ -101,7 +96,7 @@ def _choose_mark(draft: Draft, marks: set[str]) -> str:
         mark = draft.schema["decimal"] = next(iter(draft.readings))
         is_unusual = mark == "," and (draft.source == "," or "." in marks)
         if is_unusual and draft.is_guess and not draft.options.decimal:
-            note(f"read {draft.name!r} with decimal commas. For text, set {draft.text_option()}.")
+            note(f"read {draft.name!r} with decimal commas. For text, set {draft.text_option}.")
         return mark
     draft.schema["decimal"] = only = next(iter(marks)) if len(marks) == 1 else None
     differs = pc.not_equal(first.cast("float64", safe=False), others[0].cast("float64", safe=False))
@@ -138,11 +133,11 @@ def _with_odd_cells(draft: Draft, values: pa.Array, is_odd: pa.Array, gaps: list
     if draft.is_guess:
         raise ValueError(
             f"The column {draft.name!r} has the type {draft.kind}, except for {shown}. {advice} "
-            f"If the column is text, set {draft.text_option()}. Otherwise, correct these cells."
+            f"If the column is text, set {draft.text_option}. Otherwise, correct these cells."
         )
     unit, mark = draft.schema["unit"], draft.schema["decimal"]
     other = "," if mark == "." else "."
-    symbol = draft.unit if re.fullmatch(numbers.SYMBOL, draft.unit) else ""
+    symbol = "" if numbers.is_word(draft.unit) else draft.unit
     if draft.kind == "number" and not numbers.parse(odd, other, unit or symbol).null_count:
         advice = f"If this file has another decimal mark, set {option(decimal=other)}."
     raise ValueError(
@@ -162,10 +157,11 @@ def _record_unit(draft: Draft, values: pa.Array) -> None:
         return
     if draft.unit == "%":
         note(f"read the percentages in {draft.name!r} as fractions: 12% is 0.12.")
-    elif draft.unit and not re.fullmatch(numbers.SYMBOL, draft.unit):
+    elif numbers.is_word(draft.unit):
         note(f"read {draft.name!r} as numbers, without the unit {draft.unit!r}.")
-    sizes = pc.abs(values.filter(pc.not_equal(values, 0))[:100]).to_pylist()  # 0 fits any unit
-    are_fractions = 2 * sum(size <= 1 for size in sizes) >= len(sizes)
+    sizes = numbers.sizes(values)
+    sample = sizes[sizes > 0][:100]  # 0 fits any unit
+    are_fractions = 2 * (sample <= 1).sum() >= len(sample)
     draft.schema["unit"] = draft.unit or (None if are_fractions else "")
 
 
@@ -176,7 +172,7 @@ def _note_spelling(draft: Draft, distinct: pa.Array) -> None:
     if draft.is_guess and example and not re.fullmatch(PLAIN_DATE, example):
         note(
             f"read {draft.name!r} as {draft.kind}s: {example} is {distinct[first]}. For text, "
-            f"set {draft.text_option()}."
+            f"set {draft.text_option}."
         )
 
 
@@ -201,15 +197,11 @@ def _as_text(draft: Draft, reason: str = "") -> pa.Array:
 
 def _are_mistakes(kind: str, odd: pa.Array, count: int, values: pa.Array) -> bool:
     """Say whether `count` odd cells are mistakes among values, not codes or categories."""
-
-    def any_odd(pattern: str) -> bool:
-        return pc.any(pc.match_substring_regex(odd, pattern)).as_py()
-
     good, distinct = len(values) - values.null_count, pc.count_distinct(values).as_py()
-    if count >= good or (kind == "date" and any_odd(SEASON)):
+    if count >= good or (kind == "date" and numbers.any_match(odd, SEASON)):
         return False
     is_measured = distinct > 2 and (kind == "date" or pa.types.is_floating(values.type))
-    if kind == "number" and any_odd(CODE):
+    if kind == "number" and numbers.any_match(odd, CODE):
         return is_measured and distinct > 10 and len(odd) <= 3
-    is_rare_word = 20 * count <= good and not any_odd(r"\d")
+    is_rare_word = 20 * count <= good and not numbers.any_match(odd, r"\d")
     return is_rare_word or ((is_measured or distinct > 10) and (len(odd) <= 5 or 5 * count <= good))

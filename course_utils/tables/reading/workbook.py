@@ -66,15 +66,13 @@ def read_sheet(path: Path, options: Options) -> Grid:
 def keep_types(values: Sequence[object]) -> Column:
     """Store the cells that have the commonest type in a column. Any others count as text."""
     kinds = [TYPES.get(type(value)) for value in values]
-    kind = max(
-        counts := Counter(k for k in kinds if k is not None), key=counts.__getitem__, default=None
-    )
-    own = [kind is not None and other is kind for other in kinds]
-    pairs = list(zip(values, own, strict=True))
-    text = pa.array([None if is_own else spell(value) for value, is_own in pairs], pa.string())
-    if kind is None:
-        return Column(text)
-    plain = [_plain(value) if is_own else None for value, is_own in pairs]
+    counts = Counter(kind for kind in kinds if kind is not None)
+    if not counts:
+        return Column(pa.array(map(spell, values), pa.string()))
+    kind = counts.most_common(1)[0][0]
+    pairs = list(zip(values, kinds, strict=True))
+    text = pa.array([None if own is kind else spell(value) for value, own in pairs], pa.string())
+    plain = [_plain(value) if own is kind else None for value, own in pairs]
     stored = pa.array(plain, kind)
     if kind == pa.float64() and all(x is None or (x % 1 == 0 and abs(x) < 2**53) for x in plain):
         stored = stored.cast(pa.int64())
