@@ -32,7 +32,8 @@ class Checker:
     async def check_all(self, paths: Sequence[Path]) -> dict[Path, dict[str, Verdict]]:
         """Return each notebook's verdicts. One that cannot be read has one, under no name."""
         free = asyncio.Semaphore(self.jobs)
-        with tqdm(desc="Checking", total=len(paths), unit="notebook", leave=False) as progress:
+        style = {"unit": "notebook", "leave": False, "disable": None}  # on a terminal only
+        with tqdm(desc="Checking", total=len(paths), **style) as progress:
 
             async def check(path: Path) -> dict[str, Verdict]:
                 async with free:

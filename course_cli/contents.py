@@ -57,9 +57,8 @@ def with_pages(
 ) -> dict[Path, bytes]:
     """Add the pages and the README. A link to a file that is not among these becomes plain text."""
     pages = {page.relative_to(course): page.read_bytes() for page in files.pages_of(course)}
-    pages[Path("README.md")] = readme.format(
-        notebooks=_list_of(notebooks)
-    ).encode()  # not the repository's
+    # This replaces the repository's README.
+    pages[Path("README.md")] = readme.format(notebooks=_list_of(notebooks)).encode()
     places = {*notebooks, *pages}
     contents = {}
     for place, notebook in notebooks.items():

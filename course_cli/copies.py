@@ -9,9 +9,12 @@ from course_cli.answers import Lesson
 from course_cli.errors import Refused
 
 
-def check_is_not_the_course(copy: Path, course: Path) -> None:
+def course_for(copy: Path, given: Path | None) -> Path:
+    """Return the course from which `copy` is made: the given one, or the installed one."""
+    course = files.find_course(given or files.INSTALLED_COURSE)
     if writing.is_one_of(copy, [course]) or (copy / "course_utils").is_dir():
         raise Refused(f"{copy} is the course itself. Name a folder for a copy, such as my-course.")
+    return course
 
 
 def fill(copy: Path, contents: Mapping[Path, bytes]) -> tuple[int, list[Path]]:

@@ -4,12 +4,12 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from course_cli import files, saved, writing
-from course_cli.errors import Refused
+from course_cli.errors import Failed, Refused
 
 # A hash of each exported file, by which a later export knows whether anyone has worked there.
 MANIFEST = ".exported.json"
@@ -34,14 +34,15 @@ def check_folder(folder: Path, course: Path, notebooks: Sequence[Path], overwrit
             )
 
 
-def earlier_notebooks(folder: Path) -> dict[Path, dict]:
-    """Return the notebooks that are still as an earlier export wrote them."""
-    manifest = _manifest(folder)
-    return {
-        files.place_of(path): saved.read(path)
-        for path in files.notebooks_of(folder)
-        if manifest.get(files.place_of(path).as_posix()) == _hash(path)
-    }
+def earlier_notebooks(folder: Path, *, edited_too: bool) -> dict[Path, dict]:
+    """Return the notebooks that an earlier export put into `folder`, by their places."""
+    manifest, found = _manifest(folder), {}
+    for path in files.notebooks_of(folder):
+        exported = manifest.get(files.place_of(path).as_posix())
+        if exported and (edited_too or exported == _hash(path)):
+            with suppress(Failed):  # a damaged file stays in the old folder
+                found[files.place_of(path)] = saved.read(path)
+    return found
 
 
 def exported_before(folder: Path, course: Path) -> list[Path]:
@@ -51,18 +52,26 @@ def exported_before(folder: Path, course: Path) -> list[Path]:
 
 
 @contextmanager
-def replacing(folder: Path) -> Iterator[Path]:
-    """Yield an empty folder, which replaces `folder` if the block ends without an error."""
+def replacing(folder: Path, keep: Collection[Path] = ()) -> Iterator[Path]:
+    """Yield an empty folder, which replaces `folder` if the block ends without an error.
+
+    The exported files at the places in `keep` go into the new folder as they are now.
+    """
     folder = folder.resolve()
     with writing.draft_folder(folder) as draft:
         yield draft
-        writing.write_file(draft / MANIFEST, json.dumps(_hashes(draft), indent=1).encode())
+        for place in keep:
+            writing.write_file(draft / place, (folder / place).read_bytes())
+        before, now = _manifest(folder), _hashes(draft)
+        # A kept file keeps its hash, so that an edit in it is still known at the next export.
+        manifest = now | {name: before[name] for name in map(Path.as_posix, keep)}
+        writing.write_file(draft / MANIFEST, json.dumps(manifest, indent=1).encode())
         if not folder.exists():
             draft.rename(folder)
             return
         earlier = folder.rename(writing.free_name(folder.with_name(f"{folder.name}-earlier")))
         draft.rename(folder)
-    if _hashes(earlier).items() <= _manifest(earlier).items():
+    if _hashes(earlier).items() <= before.items() | now.items():
         shutil.rmtree(earlier)
     else:
         print(f"{folder} held changed or added files, so it was moved to {earlier}.")

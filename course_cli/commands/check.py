@@ -9,6 +9,8 @@ from course_cli.answers import Lesson
 from course_cli.checking import Checker
 from course_cli.errors import Refused
 
+ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".tgz")
+
 
 def main(options: Namespace) -> None:
     course = files.find_course(options.course or files.INSTALLED_COURSE)
@@ -27,6 +29,10 @@ def main(options: Namespace) -> None:
         _write_table(options.csv, reports.as_csv(verdicts))
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # not every terminal has ✓
     print(reports.as_text(verdicts))
+    # In a folder of hand-ins, a student who sent an archive would be missing without a word.
+    for file in (file for path in options.paths for file in _files_in(path)):
+        if file.suffix.lower() in ARCHIVES and file not in paths:
+            print(f"Not checked: {str(file)!r}. If it holds notebooks, unpack it.", file=sys.stderr)
 
 
 def _write_table(path: Path, table: bytes) -> None:
@@ -42,14 +48,14 @@ def _notebooks_in(paths: Sequence[Path]) -> list[Path]:
     for path in paths:
         if not path.exists():
             raise Refused(f"There is no file or folder {path}.")
-        inside = [
-            file
-            for file in files.visible_files(path)
-            # A browser or a learning platform may add a suffix, as in lesson.ipynb.json.
-            if ".ipynb" in file.name.lower()
-            and files.EARLIER_VERSIONS not in file.relative_to(path).parts
-        ]
+        # A browser or a learning platform may add a suffix, as in lesson.ipynb.json.
+        inside = [file for file in _files_in(path) if ".ipynb" in file.name.lower()]
         if path.is_dir() and not inside:
             raise Refused(f"There are no notebooks in {path}. Unpack any ZIP files first.")
         found += inside or [path]
     return list(dict.fromkeys(found))
+
+
+def _files_in(folder: Path) -> list[Path]:
+    found = files.visible_files(folder)
+    return [file for file in found if files.EARLIER_VERSIONS not in file.relative_to(folder).parts]

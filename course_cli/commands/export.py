@@ -21,7 +21,7 @@ def main(options: Namespace) -> None:
 
 
 def _student(course: Path, notebooks: Sequence[Path], folder: Path) -> None:
-    written = editions.earlier_notebooks(folder)
+    written = editions.earlier_notebooks(folder, edited_too=False)  # an edit may be an answer
     # Written again, so that their links to the new notebooks work.
     for path in dict.fromkeys([*editions.exported_before(folder, course), *notebooks]):
         notebook = contents.without_answers(path)
@@ -45,14 +45,15 @@ def _solutions(course: Path, notebooks: Sequence[Path], folder: Path) -> None:
 
     lessons = [path for path in notebooks if not files.is_project(path)]
     solved: dict[Path, dict] = {}
-    writing.check_writable(folder.with_name(editions.MANIFEST))
+    writing.check_writable(folder.with_name(editions.MANIFEST))  # the draft is made there
     failed = for_each(
         lessons, lambda path: solved.update({files.place_of(path): with_solutions(path)})
     )
     if solved:
-        written = editions.earlier_notebooks(folder) | solved
-        with editions.replacing(folder) as draft:
-            for place, content in contents.with_pages(written, course, contents.SOLUTIONS).items():
+        earlier = editions.earlier_notebooks(folder, edited_too=True)
+        written = contents.with_pages(earlier | solved, course, contents.SOLUTIONS)
+        with editions.replacing(folder, keep=earlier.keys() - solved.keys()) as draft:
+            for place, content in written.items():
                 writing.write_file(draft / place, content)
         print(f"Wrote the solutions of {len(solved)} of {len(lessons)} lessons to {folder}.")
     elif not lessons:

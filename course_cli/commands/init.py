@@ -1,11 +1,10 @@
 from argparse import Namespace
 
-from course_cli import contents, copies, files
+from course_cli import contents, copies
 
 
 def main(options: Namespace) -> None:
-    course = files.find_course(options.course or files.INSTALLED_COURSE)
-    copies.check_is_not_the_course(options.folder, course)
+    course = copies.course_for(options.folder, options.course)
     written, different = copies.fill(options.folder, contents.of_copy(course))
     for path in different:
         print(f"Kept your {path}.")

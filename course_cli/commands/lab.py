@@ -7,8 +7,7 @@ from course_cli import contents, copies, files, writing
 
 
 def main(options: Namespace) -> None:
-    copy, course = options.folder, files.find_course(options.course or files.INSTALLED_COURSE)
-    copies.check_is_not_the_course(copy, course)
+    copy, course = options.folder, copies.course_for(options.folder, options.course)
     new = contents.of_copy(course)
     if not copy.exists():
         with writing.draft_folder(copy) as draft:  # half a copy would look like an outdated one

@@ -12,11 +12,8 @@ RESULT = "course_run"
 
 
 def main(options: Namespace) -> None:
-    lesson, output = (
-        files.find_lesson(options.lesson, files.find_course(options.course)),
-        options.output,
-    )
-    notebook = files.read_notebook(lesson)
+    lesson = files.find_lesson(options.lesson, files.find_course(options.course))
+    notebook, output = files.read_notebook(lesson), options.output
     parameters = checked_parameters(notebook, options.parameters)
     if writing.is_one_of(output, [lesson]):
         raise Refused("The output is the lesson itself. To run it in place: course regenerate")

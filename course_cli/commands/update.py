@@ -7,8 +7,7 @@ from course_cli.errors import Refused
 
 
 def main(options: Namespace) -> None:
-    copy, course = options.folder, files.find_course(options.course or files.INSTALLED_COURSE)
-    copies.check_is_not_the_course(copy, course)
+    copy, course = options.folder, copies.course_for(options.folder, options.course)
     if not (files.notebooks_of(copy) or (copy / files.ORIGINALS).is_dir()):
         raise Refused(f"{copy} is not a copy of the course. To make one: course init {copy}")
     new = contents.of_copy(course)

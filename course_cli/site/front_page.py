@@ -6,7 +6,6 @@ from pathlib import Path
 
 from course_cli import files
 from course_cli.site.notebook_pages import Card
-from course_utils import paths
 
 FRONT_PAGE = Path("docs/front-page.md")
 PROJECT_AFTER_LESSON = {"A": "04", "B": "05", "C": "07"}
@@ -33,7 +32,7 @@ def front_page(course: Path, cards: Sequence[Card], pages: Sequence[Path]) -> st
     menu["Teach and contribute"] = [_entry(page) for page in pages if page.stem in FOR_INSTRUCTORS]
 
     has_its_own = (course / FRONT_PAGE).is_file()
-    text = ((course if has_its_own else paths.ROOT) / FRONT_PAGE).read_text("utf-8")
+    text = ((course if has_its_own else files.INSTALLED_COURSE) / FRONT_PAGE).read_text("utf-8")
     text = text.replace("](../", "](").replace("<!-- path -->", path)  # index.md is a level higher
     return text + "".join(_toctree(name, entries) for name, entries in menu.items() if entries)
 

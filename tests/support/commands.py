@@ -58,6 +58,10 @@ def answer(notebook, function, source):
     return notebook
 
 
+def save_answer(path, function, source):
+    path.write_bytes(saved.dumps(answer(saved.read(path), function, source)))
+
+
 def released(name):
     """Return a lesson as the first release stored it."""
     command = ["git", "show", f"{FIRST_RELEASE}:notebooks/{name}.ipynb"]

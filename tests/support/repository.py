@@ -18,8 +18,12 @@ def copy_repository(folder):
         if (ROOT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, folder / name)
-    author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
     run("git", "init", "--initial-branch=main", cwd=folder)
+    commit_all(folder)
+    return folder
+
+
+def commit_all(folder):
+    author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
     run("git", "add", ".", cwd=folder)
     run("git", *author, "commit", "--no-gpg-sign", "--no-verify", "-m", "Copy", cwd=folder)
-    return folder

@@ -1,47 +1,26 @@
 """A learner's first minutes, in a real browser: JupyterLab starts, a lesson runs and answers."""
 
-import json
-import os
-import subprocess
-import sys
-import time
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from course_utils.paths import NOTEBOOKS
-from support.browser import BROWSER, needs_browser
+from course_cli.cli import main
+from course_utils.paths import ROOT
+from support.browser import BROWSER, LAB_OPTIONS, jupyterlab, needs_browser
+from support.commands import COURSE
 
-LESSON = "00_start_here.ipynb"
 pytestmark = needs_browser
 
 
 @pytest.fixture
 def lesson_url(tmp_path):
-    notebook = json.loads((NOTEBOOKS / LESSON).read_text("utf-8"))
-    for cell in notebook["cells"]:  # so that whatever shows was computed now
-        if cell["cell_type"] == "code":
-            cell |= {"outputs": [], "execution_count": None}
-    (tmp_path / LESSON).write_text(json.dumps(notebook))
+    # The student edition has no outputs, so whatever shows was computed now.
+    assert main(["export", str(tmp_path), "00", "--edition", "student", "--course", str(ROOT)]) == 0
     settings = tmp_path / "config/lab/user-settings/@jupyterlab/notebook-extension"
     settings.mkdir(parents=True)
     (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
 
-    folders = {"JUPYTER_CONFIG_DIR": tmp_path / "config", "JUPYTER_RUNTIME_DIR": tmp_path / "run"}
-    options = ["--no-browser", "--ip=127.0.0.1", "--allow-root", "--LabApp.news_url=None"]
-    options.append("--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
-    command = [sys.executable, "-m", "jupyterlab", *options]
-    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | folders) as server:
-        try:
-            deadline = time.monotonic() + 120
-            while not list(tmp_path.glob("run/jpserver-*.html")):  # written after the .json
-                assert server.poll() is None and time.monotonic() < deadline
-                time.sleep(0.2)
-            (record,) = tmp_path.glob("run/jpserver-*.json")
-            info = json.loads(record.read_text())
-            yield f"{info['url']}lab/tree/{LESSON}?token={info['token']}"
-        finally:
-            server.terminate()
+    with jupyterlab([*COURSE, "lab", "student", *LAB_OPTIONS], tmp_path, tmp_path) as address:
+        yield address
 
 
 def test_a_lesson_runs_shows_a_figure_and_answers(lesson_url):

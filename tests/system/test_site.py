@@ -25,6 +25,7 @@ def export(course, folder, *lessons):
     with contextlib.redirect_stderr(io.StringIO()) as warnings:
         assert main([*map(str, arguments)]) == 0
     assert warnings.getvalue() == ""
+    assert list(folder.iterdir()) == [folder / "html"]
     return folder / "html"
 
 

@@ -1,6 +1,7 @@
 """`course check` on real lessons. tests/unit/test_answers.py has the cases that need no kernel."""
 
 import csv
+import shutil
 import signal
 from dataclasses import astuple
 from functools import partial
@@ -15,13 +16,7 @@ from course_cli.cli import main
 from course_cli.files import notebooks_of
 from course_utils.exercises import exercises_of
 from course_utils.paths import NOTEBOOKS
-from support.commands import (
-    answer,
-    as_colab_saves,
-    interrupted,
-    released,
-    snapshot,
-)
+from support.commands import answer, as_colab_saves, interrupted, released, snapshot
 
 START, LOOP = "00_start_here", "01_custom_training_loop"
 RIGHT_DESCEND = "def descend(ws, gs, rate):\n    return [step(w, g, rate) for w, g in zip(ws, gs)]"
@@ -164,6 +159,14 @@ def test_check_refuses(course, capsys, words, message):
     before = snapshot(course)
     assert main(["check", *words.split()]) == 2
     assert message in capsys.readouterr().err and snapshot(course) == before
+
+
+def test_an_archive_among_the_hand_ins_is_named(course, capsys):
+    shutil.copy(NOTEBOOKS / f"{START}.ipynb", "ada.ipynb")
+    Path("bo.ZIP").touch()
+    assert main(["check", "."]) == 0
+    (line,) = capsys.readouterr().err.splitlines()  # and a log gets no progress bar
+    assert line.startswith("Not checked: 'bo.ZIP'")
 
 
 def test_marks_typed_into_an_earlier_table_are_kept(course):

@@ -129,9 +129,8 @@ def test_work_is_carried_into_the_new_text_and_the_old_files_are_kept(copy, caps
 
     write_version(1)  # a further update, to a notebook that is already a merged one
     assert update() == 0
-    assert set(MERGED[4:]) <= set(sources(copy / PLACE)) and len(sources(copy / PLACE)) == len(
-        MERGED
-    )
+    assert set(MERGED[4:]) <= set(sources(copy / PLACE))
+    assert len(sources(copy / PLACE)) == len(MERGED)
     assert old in snapshot(copy / "earlier-versions").values()
 
 

@@ -12,14 +12,7 @@ from course_cli import saved
 from course_cli.cli import main
 from course_cli.files import cells_tagged, lessons_of, notebooks_of, read_notebook
 from course_utils.paths import ROOT
-from support.commands import (
-    answer,
-    dead_links,
-    exercise,
-    lesson,
-    printed,
-    snapshot,
-)
+from support.commands import dead_links, exercise, lesson, printed, save_answer, snapshot
 
 STUDENT = ["--edition", "student"]
 
@@ -41,8 +34,7 @@ def small(course):
 
 
 def test_the_student_edition_explains_itself_and_holds_no_answer(small, capsys):
-    source = small / "notebooks/01_first.ipynb"
-    source.write_bytes(saved.dumps(answer(saved.read(source), "solve", "def solve(x): return 42")))
+    save_answer(small / "notebooks/01_first.ipynb", "solve", "def solve(x): return 42")
     before = snapshot(small / "notebooks")
     assert main(["export", "out", *STUDENT]) == 0
     folder = small / "out/student"
@@ -60,9 +52,8 @@ def test_an_export_of_some_lessons_has_no_dead_link_and_a_later_one_adds_to_it(s
     folder = small / "out/student"
     assert main(["export", "out", "01", *STUDENT]) == 0
     links = read_notebook(folder / "notebooks/01_first.ipynb").cells[0].source
-    assert links == "a [b](../docs/page.md) [c](https://keras.io/a.ipynb)" and not dead_links(
-        folder
-    )
+    assert links == "a [b](../docs/page.md) [c](https://keras.io/a.ipynb)"
+    assert not dead_links(folder)
     assert main(["export", "out", "02", *STUDENT]) == 2
     assert main(["export", "out", "02", *STUDENT, "--overwrite"]) == 0
     assert [path.stem for path in notebooks_of(folder)] == ["01_first", "02_next"]
@@ -74,10 +65,42 @@ def test_an_export_of_some_lessons_has_no_dead_link_and_a_later_one_adds_to_it(s
     assert [path.stem for path in notebooks_of(folder)] == ["01_first", "02_next", "A_task"]
 
 
+def test_a_copy_follows_a_student_edition_week_by_week(small):
+    edition, mine = ["--course", "out/student"], small / "mine/notebooks/01_first.ipynb"
+    assert main(["export", "out", "01", *STUDENT]) == 0
+    assert main(["init", "mine", *edition]) == 0
+    save_answer(mine, "solve", "def solve(x): return 42")
+    assert main(["export", "out", "02", *STUDENT, "--overwrite"]) == 0
+    assert main(["update", "mine", *edition]) == 0
+    assert [path.stem for path in notebooks_of(small / "mine")] == ["01_first", "02_next"]
+    assert "return 42" in mine.read_text() and not dead_links(small / "mine")
+
+
+def test_an_edited_solution_stays_in_the_edition_and_is_never_deleted(small, monkeypatch):
+    def export(name):
+        assert main(["export", "out", name, "--edition", "solutions", "--overwrite"]) == 0
+
+    monkeypatch.setattr("course_cli.solutions.with_solutions", saved.read)
+    first = small / "out/solutions/notebooks/01_first.ipynb"
+    export("01")
+    save_answer(first, "solve", "def solve(x): return 'my own solution'")
+    edited = first.read_bytes()
+    for _ in range(2):
+        export("02")
+        assert first.read_bytes() == edited and os.listdir("out") == ["solutions"]
+    assert first.name in Path("out/solutions/README.md").read_text()
+    export("01")
+    assert first.read_bytes() != edited
+    assert Path("out/solutions-earlier.1/notebooks/01_first.ipynb").read_bytes() == edited
+
+    first.write_text("damaged")
+    export("02")
+    assert Path("out/solutions-earlier.2/notebooks/01_first.ipynb").read_text() == "damaged"
+
+
 def test_an_answer_in_a_comment_does_not_reach_students(small):
-    source = small / "notebooks/01_first.ipynb"
     hidden = exercise("task", "solve", "return None  # return 42").source
-    source.write_bytes(saved.dumps(answer(saved.read(source), "solve", hidden)))
+    save_answer(small / "notebooks/01_first.ipynb", "solve", hidden)
     assert main(["export", "out", *STUDENT]) == 0
     assert "return 42" not in (small / "out/student/notebooks/01_first.ipynb").read_text()
 
@@ -88,9 +111,8 @@ def test_work_in_an_earlier_export_is_moved_away_and_not_deleted(small, capsys):
     Path("out/student/notebooks/01_first.ipynb").write_text("my answers")
     Path("out/student/marks.csv").write_text("my marks")
     assert main(["export", "out", *STUDENT, "--overwrite"]) == 0
-    assert (
-        snapshot(small / "out/student") == clean and "student-earlier.1" in capsys.readouterr().out
-    )
+    assert snapshot(small / "out/student") == clean
+    assert "student-earlier.1" in capsys.readouterr().out
     assert {b"my answers", b"my marks"} <= set(snapshot(small / "out/student-earlier.1").values())
 
 

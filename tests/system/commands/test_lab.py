@@ -1,32 +1,15 @@
 """`make lab` in a clone: a learner's work from the first start to a check after an update."""
 
-import os
-import subprocess
-import time
-from contextlib import contextmanager
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from course_cli import saved
 from course_cli.files import read_notebook
-from support.browser import BROWSER, needs_browser
-from support.commands import (
-    COURSE,
-    answer,
-)
-from support.repository import copy_repository, run
+from support.browser import BROWSER, LAB_OPTIONS, jupyterlab, needs_browser
+from support.commands import COURSE, save_answer
+from support.repository import commit_all, copy_repository, run
 
 START = "notebooks/00_start_here.ipynb"
-GIT = [
-    "git",
-    "-c",
-    "user.name=Test",
-    "-c",
-    "user.email=test@example.org",
-    "-c",
-    "commit.gpgsign=false",
-]
 
 
 @pytest.fixture
@@ -47,16 +30,15 @@ def test_an_answer_survives_an_update_and_git_sees_no_change(clone, tmp_path):
         return run("make", *words, cwd=clone)
 
     assert "There is an update" not in make("lab", "ARGS=--version")
-    mine, solution = (
-        clone / "my-course" / START,
-        "def centre(t):\n    return t - np.mean(t, axis=0)",
-    )
-    mine.write_bytes(before := saved.dumps(answer(saved.read(mine), "centre", solution)))
+    mine = clone / "my-course" / START
+    solution = "def centre(t):\n    return t - np.mean(t, axis=0)"
+    save_answer(mine, "centre", solution)
+    before = mine.read_bytes()
 
     upstream = saved.read(tmp_path / "upstream" / START)
     upstream["cells"][0]["source"] += "\n\nA new paragraph."
     (tmp_path / "upstream" / START).write_bytes(saved.dumps(upstream))
-    run(*GIT, "commit", "--no-verify", "-am", "Add a paragraph", cwd=tmp_path / "upstream")
+    commit_all(tmp_path / "upstream")
     run("git", "pull", cwd=clone)
     assert "run: make update" in make("lab", "ARGS=--version") and mine.read_bytes() == before
 
@@ -70,23 +52,8 @@ def test_an_answer_survives_an_update_and_git_sees_no_change(clone, tmp_path):
     assert run("git", "status", "--porcelain", cwd=clone) == ""
 
 
-@contextmanager
 def lab(clone, home):
-    """Run `make lab`, and yield the page that it would open in the learner's browser."""
-    options = "--no-browser --LabApp.news_url=None"
-    options += " --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"
-    folders = {"JUPYTER_CONFIG_DIR": home / "config", "JUPYTER_RUNTIME_DIR": home / "run"}
-    with subprocess.Popen(
-        ["make", "lab", f"ARGS={options}"], cwd=clone, env=os.environ | folders
-    ) as make:
-        try:
-            deadline = time.monotonic() + 120
-            while not (pages := [p for p in home.glob("run/jpserver-*.html") if p.stat().st_size]):
-                assert make.poll() is None and time.monotonic() < deadline
-                time.sleep(0.2)
-            yield pages[0].as_uri()
-        finally:
-            make.terminate()
+    return jupyterlab(["make", "lab", f"ARGS={' '.join(LAB_OPTIONS)}"], clone, home)
 
 
 @needs_browser

@@ -9,11 +9,7 @@ from nbformat.v4 import new_markdown_cell
 from course_cli import colab_cell
 from course_cli.cli import main
 from course_cli.files import projects_of, read_notebook
-from support.commands import (
-    lesson,
-    snapshot,
-    tagged,
-)
+from support.commands import lesson, snapshot, tagged
 
 
 @pytest.fixture

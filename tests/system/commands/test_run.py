@@ -8,13 +8,7 @@ from pathlib import Path
 import pytest
 
 from course_cli.cli import main
-from support.commands import (
-    COURSE,
-    lesson,
-    printed,
-    snapshot,
-    tagged,
-)
+from support.commands import COURSE, lesson, printed, snapshot, tagged
 
 PARAMETERS = 'seed = 0  # a = b\nrate = 0.5\nquick = True\ntext = "x=y"\noptions = {}'
 
