@@ -40,15 +40,18 @@ def run(*command: str, advice: str) -> None:
         sys.exit(f"\nThe set-up did not finish. {advice}")
 
 
-def pass_pips_settings_to_uv() -> None:
-    listing = subprocess.run([PYTHON, "-m", "pip", "config", "list"], capture_output=True).stdout
+def environment_for_uv(python: str) -> dict[str, str]:
+    """Return our environment variables, and the settings of this Python's pip as uv reads them."""
+    variables = dict(os.environ)
+    if "UV_INDEX_URL" in variables:  # the user has chosen an index for uv
+        return variables
+    listing = subprocess.run([python, "-m", "pip", "config", "list"], capture_output=True).stdout
     settings = dict(line.split("=", 1) for line in listing.decode().splitlines())
-    if "UV_INDEX_URL" in os.environ:  # the user has chosen an index for uv
-        return
     for name, variable in UV_VARIABLES.items():
         for section in (":env:", "install", "global"):  # pip's order of precedence
             if value := settings.get(f"{section}.{name}"):
-                os.environ.setdefault(variable, ast.literal_eval(value).strip().replace("\n", " "))
+                variables.setdefault(variable, ast.literal_eval(value).strip().replace("\n", " "))
+    return variables
 
 
 def create_environment() -> None:
@@ -76,7 +79,7 @@ def main() -> None:
         "Check the network and the free disk space (5 GB), then run the same command again.\n"
         "If you install from a mirror, set it first: pip config set global.index-url ADDRESS"
     )
-    pass_pips_settings_to_uv()
+    os.environ.update(environment_for_uv(PYTHON))
     if not works(PYTHON, "-m", "uv", "--version"):
         uv = next(line for line in LOCK.read_text().splitlines() if line.startswith("uv=="))
         run(PYTHON, "-m", "pip", "install", "--quiet", "--force-reinstall", uv, advice=advice)
@@ -91,6 +94,5 @@ def main() -> None:
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["uv"]:
-        pass_pips_settings_to_uv()
-        sys.exit(subprocess.call([PYTHON, "-m", *sys.argv[1:]]))
+        sys.exit(subprocess.call([PYTHON, "-m", *sys.argv[1:]], env=environment_for_uv(PYTHON)))
     main()

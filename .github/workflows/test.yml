@@ -41,8 +41,8 @@ jobs:
       matrix:
         commands:
           - make lock && make test
-          - make test-colab test-saved test-gpu
-          - make test-seeds test-mistakes test-reruns
+          - make --keep-going test-colab test-saved test-gpu
+          - make --keep-going test-seeds test-mistakes test-reruns
     steps:
       - uses: actions/checkout@v4
         with:

@@ -3,12 +3,10 @@
 import subprocess
 import sys
 
-from course_cli import saved
 from course_cli.files import notebooks_of, read_notebook
-from support.commands import answer, dead_links
+from support.commands import dead_links, save_answer
+from support.pip import uv
 from support.repository import copy_repository, run
-
-UV = [sys.executable, "-m", "uv", "--quiet"]
 
 
 def contents(folder):
@@ -20,12 +18,12 @@ def test_a_lesson_runs_from_the_wheel_and_git_installs_the_same_files(tmp_path, 
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PYTHONPATH", raising=False)
     source, environment = copy_repository(tmp_path / "source"), tmp_path / "environment"
-    run(*UV, "build", "--wheel", "--out-dir", "wheel", source)
-    run(*UV, "venv", "--python", sys.executable, environment)
-    install = [*UV, "pip", "install", "--python", environment]
+    uv("build", "--wheel", "--out-dir", "wheel", source)
+    uv("venv", "--python", sys.executable, environment)
+    install = ["pip", "install", "--python", environment]
     # The lock only pins versions here. What is installed is what the wheel itself asks for.
-    run(*install, "--constraints", source / "requirements.lock", *tmp_path.glob("wheel/*.whl"))
-    run(*install, "--no-deps", "--target", "from-git", f"git+{source.as_uri()}")
+    uv(*install, "--constraints", source / "requirements.lock", *tmp_path.glob("wheel/*.whl"))
+    uv(*install, "--no-deps", "--target", "from-git", f"git+{source.as_uri()}")
 
     (package,) = environment.glob("lib/*/site-packages/course_utils")
     assert contents(package) == contents(tmp_path / "from-git" / "course_utils")
@@ -47,8 +45,10 @@ def test_a_lesson_runs_from_the_wheel_and_git_installs_the_same_files(tmp_path, 
     code = [cell for cell in read_notebook(folder / "done.ipynb").cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
 
-    done = answer(
-        saved.read(folder / "done.ipynb"), "centre", "centre = lambda t: t - np.mean(t, 0)"
-    )
-    (folder / "done.ipynb").write_bytes(saved.dumps(done))
+    save_answer(folder / "done.ipynb", "centre", "centre = lambda t: t - np.mean(t, 0)")
     assert "Total: 1 right, 0 wrong" in run(course, "check", folder)
+
+    run(course, "export", "handouts", "00", "--edition", "html")
+    site = tmp_path / "handouts/html"
+    assert "00_start_here.html" in (site / "index.html").read_text("utf-8")
+    assert (site / "_static/course.css").is_file()

@@ -5,10 +5,12 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from functools import partial
 
 import pytest
 
 from course_utils.paths import ROOT
+from support.pip import uv
 from support.repository import run
 
 FAKE_PYTHON = """#!/bin/sh
@@ -65,9 +67,9 @@ def test_uv_uses_the_mirror_in_pips_configuration(tmp_path, monkeypatch):
     for name in ("PIP_INDEX_URL", "UV_INDEX_URL", "UV_DEFAULT_INDEX"):
         monkeypatch.delenv(name, raising=False)
     (tmp_path / ".venv").symlink_to(sys.prefix)
-    uv = [sys.executable, ROOT / "scripts/install.py", "uv", "--offline"]
-    pins = run(*uv, "pip", "compile", "-", input="only-on-the-mirror", cwd=tmp_path)
-    assert "only-on-the-mirror==1.0" in pins
+    words = ["--offline", "pip", "compile", "-"]
+    for start in (partial(run, sys.executable, ROOT / "scripts/install.py", "uv"), uv):
+        assert "only-on-the-mirror==1.0" in start(*words, input="only-on-the-mirror", cwd=tmp_path)
 
 
 def test_the_lock_names_no_host():
