@@ -204,6 +204,8 @@ def test_a_model_that_only_remembers_customers_is_not_endorsed(lesson):
     assert lesson["group"] == "who" and "does NOT clearly beat" in lesson["conclusion"]
     lesson.run_all(until=CONCLUDE, csv="orders.csv", label="fraud", split_by="day")
     assert re.search(r"beats the baseline. (9\d|100)% of the test rows", lesson["conclusion"])
+    lesson.run("seen = 0.003", CONCLUDE)
+    assert "0.3% of the test rows are from known groups" in lesson["conclusion"]
 
 
 def test_a_table_of_only_japanese_text_and_a_label(lesson):

@@ -263,6 +263,12 @@ def test_a_very_long_cell(read):
     assert len(read("a,b\n1," + "word " * 30_000 + "end\n2,x\n")["b"][0]) == 150_003
 
 
+def test_a_row_over_the_limit_is_explained(read, monkeypatch):
+    monkeypatch.setattr("course_utils.tables.reading.split.ROW_BYTES", 100)
+    with pytest.raises(ValueError, match="A row may be over the limit"):
+        read("a,b\n1," + "word " * 100 + "\n2,x\n")
+
+
 @pytest.mark.parametrize(
     "codes",
     [

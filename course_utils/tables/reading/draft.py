@@ -31,9 +31,14 @@ class Draft:
         self.schema = (earlier or text_schema()).copy()
         if options.missing is not None:
             self.schema["missing"] = [str(gap) for gap in options.missing]
-        asked = "text" if name in options.text else earlier["type"] if earlier else None
-        self.is_guess, stored = not asked, _stored_kind(column.stored)
-        self.load(Column(column.as_text()) if asked and stored not in (asked, None) else column)
+        asked = earlier["type"] if earlier else None
+        if name in options.text:
+            asked = "text"
+        self.is_guess = asked is None
+        stored = _stored_kind(column.stored)
+        if asked and stored and asked != stored:
+            column = Column(column.as_text())
+        self.load(column)
         sample = self.values.drop_null()[:50].to_pylist()
         self.unit = numbers.find_unit(sample)
         self.kind = asked or stored or self._guess(sample)

@@ -14,6 +14,7 @@ from course_utils.tables.reading.options import SPACES, Options
 
 SEPARATORS = ",;\t|"
 ONE_COLUMN = "\x1f"  # a control character, as the separator of a file that has none
+ROW_BYTES = 2**24
 QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
 
 
@@ -83,23 +84,26 @@ def _parse(data: bytes, sep: str, width: int) -> tuple[list[pa.Array], list]:
         others.append(row)
         return "skip"
 
-    table = pyarrow.csv.read_csv(
-        pa.py_buffer(data),
-        # Arrow knows the number of a row only on one thread. A row must fit in a block.
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**24),
-        pyarrow.csv.ParseOptions(
-            delimiter=sep,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()),
-            check_utf8=False,
-            null_values=[""],
-            strings_can_be_null=True,
-        ),
+    # Arrow knows the number of a row only on one thread. A row must fit in a block.
+    reading = pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=ROW_BYTES)
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=sep,
+        newlines_in_values=True,
+        ignore_empty_lines=False,
+        invalid_row_handler=set_aside,
     )
+    as_text = pyarrow.csv.ConvertOptions(
+        column_types=dict.fromkeys(names, pa.string()),
+        check_utf8=False,
+        null_values=[""],
+        strings_can_be_null=True,
+    )
+    try:
+        table = pyarrow.csv.read_csv(pa.py_buffer(data), reading, parsing, as_text)
+    except pa.ArrowInvalid as error:
+        if len(data) <= ROW_BYTES:
+            raise
+        raise ValueError(f"A row may be over the limit of 16 MB. Arrow says: {error}") from None
     return [column.combine_chunks() for column in table.columns], others
 
 
