@@ -1,6 +1,7 @@
 """Make a learner's copy of the course, and bring it up to date."""
 
 import os
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -15,6 +16,11 @@ def course_for(copy: Path, given: Path | None) -> Path:
     if writing.is_one_of(copy, [course]) or (copy / "course_utils").is_dir():
         raise Refused(f"{copy} is the course itself. Name a folder for a copy, such as my-course.")
     return course
+
+
+def command(name: str, copy: Path, course: Path | None) -> str:
+    """Return a command for a learner to paste, with the `--course` that they gave, if any."""
+    return shlex.join(["course", name, *(["--course", str(course)] if course else []), str(copy)])
 
 
 def fill(copy: Path, contents: Mapping[Path, bytes]) -> tuple[int, list[Path]]:

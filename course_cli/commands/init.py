@@ -8,4 +8,5 @@ def main(options: Namespace) -> None:
     written, different = copies.fill(options.folder, contents.of_copy(course))
     for path in different:
         print(f"Kept your {path}.")
-    print(f"Wrote {written} files. To open the lessons: course lab {options.folder}")
+    command = copies.command("lab", options.folder, options.course)
+    print(f"Wrote {written} files. To open the lessons: {command}")

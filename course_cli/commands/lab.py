@@ -17,14 +17,16 @@ def main(options: Namespace) -> None:
         copies.fill(copy, new)
     elif copies.has_update(copy, new):
         print(f"\nThere is an update for {copy}. It keeps your answers.")
-        print(f"To get it, stop JupyterLab and run: {_command('update', copy)}")
+        print(f"To get it, stop JupyterLab and run: {_command('update', copy, options.course)}")
     print(f"\nYour work is saved in {copy}. To see your progress: {_command('check', copy)}\n")
     _start_jupyterlab(copy.resolve(), options.jupyter_options)
 
 
-def _command(name: str, copy: Path) -> str:
+def _command(name: str, copy: Path, course: Path | None = None) -> str:
     """Under make, the learner has not activated the environment that holds `course`."""
-    return f"make {name}" if "MAKELEVEL" in os.environ else f"course {name} {copy}"
+    if "MAKELEVEL" in os.environ and not course:
+        return f"make {name}"
+    return copies.command(name, copy, course)
 
 
 def _start_jupyterlab(copy: Path, more_options: list[str]) -> None:

@@ -9,7 +9,8 @@ from course_cli.errors import Refused
 def main(options: Namespace) -> None:
     copy, course = options.folder, copies.course_for(options.folder, options.course)
     if not (files.notebooks_of(copy) or (copy / files.ORIGINALS).is_dir()):
-        raise Refused(f"{copy} is not a copy of the course. To make one: course init {copy}")
+        command = copies.command("init", copy, options.course)
+        raise Refused(f"{copy} is not a copy of the course. To make one: {command}")
     new = contents.of_copy(course)
     inputs = [*files.notebooks_of(course), *files.pages_of(course)]
     places = copies.outdated(copy, new)

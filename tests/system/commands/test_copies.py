@@ -1,6 +1,8 @@
 """`course init` and `course update`: a learner's copy, and the work in it."""
 
 import os
+import re
+import shlex
 from pathlib import Path
 
 import nbformat
@@ -95,6 +97,19 @@ def test_init_gives_the_whole_course_with_working_links_and_keeps_a_changed_file
     said = capsys.readouterr().out
     assert copies[0].read_text() == "my work" and copies[1].exists()
     assert said.count("Kept") == 1 and copies[0].name in said
+
+
+def test_a_suggested_command_can_be_pasted_and_names_the_same_course(course, capsys, monkeypatch):
+    monkeypatch.setattr("course_cli.commands.lab._start_jupyterlab", lambda *arguments: None)
+    write_version(1)
+    assert main(["init", "--course", str(course), "my work"]) == 0
+    _, *lab = shlex.split(capsys.readouterr().out.partition("To open the lessons: ")[2])
+    write_version(2)
+    assert main(lab) == 0
+    _, *update = shlex.split(re.search("run: (.*)", capsys.readouterr().out)[1])
+    assert main(update) == 0
+    first, _project = notebooks_of(course / "my work")
+    assert sources(first) == sources(course / PLACE)
 
 
 def test_a_lesson_that_was_only_run_is_replaced_when_the_course_changes(copy):
