@@ -1,3 +1,5 @@
+from unittest import mock
+
 import psutil
 
 # The stream holds each training row once an epoch and no test row, and the scaling comes from it.
@@ -22,6 +24,12 @@ for before, one, two in zip(untrained.get_weights(), step_on_one, step_on_two, s
     assert np.allclose(one, two, atol=1e-6) and not np.allclose(one, before, atol=1e-5)
 gradient = np.mean(tf.sigmoid(untrained(batch_features)) - batch_labels)
 assert np.isclose(step_on_two[-1][0], -0.2 * gradient, atol=1e-6)
+
+# Taking that step again and again gives no warning about retracing.
+with mock.patch.object(tf.get_logger(), "warning") as logged:
+    for _ in range(4):
+        one_step(one_device)
+assert "retracing" not in str(logged.call_args_list)
 
 # `fit`, with a loss object that nobody divides, takes that step too.
 fitted, sgd = build(two_devices)
