@@ -15,6 +15,7 @@ from course_utils.datasets import (
 from course_utils.figures.diagrams import show_diagram
 from course_utils.figures.plots import (
     COLOURS,
+    format_share,
     percent_tick,
     show,
     show_confusion,
@@ -76,6 +77,7 @@ __all__ = [
     "find_group",
     "find_missing_codes",
     "fold_table",
+    "format_share",
     "group_rows",
     "in_new_process",
     "lesson_folder",

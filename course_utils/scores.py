@@ -74,10 +74,12 @@ def compare_models(
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # of absent classes
             scores[name] = np.array([metric(*pairs.T, sample_weight=count) for count in counts])
     results = _results({name: _interval(values) for name, values in scores.items()})
-    if metric.__name__ == "accuracy_score":  # or 30 right out of 30 would show no uncertainty
-        wilson = score_table(labels, predictions)
-        results["low"] = results["low"].clip(upper=wilson["low"])
-        results["high"] = results["high"].clip(lower=wilson["high"])
+    # By the bootstrap alone, 30 right out of 30 would show no uncertainty.
+    strata = {"accuracy_score": np.zeros(len(truth)), "balanced_accuracy_score": truth}
+    for name in results.index[1:] if metric.__name__ in strata else []:
+        low, high = _wilson_of_mean(truth == np.asarray(predictions[name]), strata[metric.__name__])
+        results.loc[name, "low"] = min(results.loc[name, "low"], low)
+        results.loc[name, "high"] = max(results.loc[name, "high"], high)
     return results, _differences(scores, reference)
 
 
@@ -104,6 +106,13 @@ def _wilson(right: np.ndarray) -> tuple[float, ...]:
 
     low, high = binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson")
     return right.mean(), low, high
+
+
+def _wilson_of_mean(right: np.ndarray, strata: np.ndarray) -> tuple[float, float]:
+    """Return an interval for the mean of the strata's accuracies. Their squared errors add up."""
+    scores, lows, highs = np.transpose([_wilson(right[strata == s]) for s in np.unique(strata)])
+    below, above = (np.linalg.norm(ends - scores) / len(scores) for ends in (lows, highs))
+    return scores.mean() - below, scores.mean() + above
 
 
 def _scores(

@@ -9,7 +9,7 @@ import numpy as np
 import ydf
 from matplotlib.colors import to_rgba
 
-from course_utils.figures.plots import COLOURS, show
+from course_utils.figures.plots import COLOURS, format_share, show
 
 
 def show_tree(model: ydf.RandomForestModel, caption: str) -> None:
@@ -26,7 +26,8 @@ def show_tree(model: ydf.RandomForestModel, caption: str) -> None:
         rows = f"{node.value.num_examples:.0f} rows"
         if node.is_leaf:
             x, best = float(next(leaves)), int(np.argmax(node.value.probability))
-            words = f"{model.label_classes()[best]}\n{node.value.probability[best]:.0%} of {rows}"
+            share = format_share(node.value.probability[best])
+            words = f"{model.label_classes()[best]}\n{share} of {rows}"
             fill = 0.3 * np.array(to_rgba(COLOURS[best % len(COLOURS)])) + 0.7
         else:
             ends = {"no": draw(node.neg_child, depth + 1), "yes": draw(node.pos_child, depth + 1)}

@@ -37,6 +37,13 @@ def show(figure: Figure, caption: str) -> None:
     display(words, raw=True)
 
 
+def format_share(share: float, decimals: int = 0) -> str:
+    """Write a share as a percentage, with more decimals if rounding would give 0% or 100%."""
+    while 0 < share < 1 and round(100 * share, decimals) in (0, 100):
+        decimals += 1
+    return f"{100 * share:.{decimals}f}%"
+
+
 def percent_tick(share: float, _position: float) -> str:
     """Write 0.86 as "86%". Use it as in `axes.yaxis.set_major_formatter(cu.percent_tick)`."""
     return f"{100 * share:g}%"  # PercentFormatter's "76.0%" crowds a narrow axis
@@ -46,7 +53,7 @@ def show_results(
     results: pd.DataFrame, caption: str, metric: str = "Accuracy", percent: bool = True
 ) -> None:
     """Display a `results` table, and draw each score with its range beside the baseline."""
-    display(results.map(("{:.1%}" if percent else "{:.3f}").format))
+    display(results.map(format_share, decimals=1) if percent else results.map("{:.3f}".format))
     figure, axes = plt.subplots(figsize=(6.4, 0.9 + 0.36 * len(results)))
     rows = np.arange(len(results))
     colours = [COLOURS[-1]] + [COLOURS[0]] * (len(results) - 1)

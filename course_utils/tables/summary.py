@@ -158,13 +158,6 @@ def shortlist(names: Iterable[str], importance_of: Callable[[set[str]], float]) 
     return kept
 
 
-def format_share(share: float, decimals: int = 0) -> str:
-    """Write a share as a percentage, with more decimals if rounding would give 0% or 100%."""
-    while 0 < share < 1 and round(100 * share, decimals) in (0, 100):
-        decimals += 1
-    return f"{100 * share:.{decimals}f}%"
-
-
 def figure_labels(names: Iterable) -> list[str]:
     """Make a user's names fit to draw: short, never read as a formula, and in glyphs we have.
 

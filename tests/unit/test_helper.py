@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 
 import course_utils as cu
@@ -40,6 +41,24 @@ def test_a_failed_start_shows_what_was_hidden(capfd):
         subprocess.run(["sh", "-c", "echo no AVX here >&2"])
         raise ImportError
     assert "no AVX here" in failure.value.__notes__[0] and not capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("share", "decimals", "text"),
+    [
+        (0, 0, "0%"),
+        (1, 1, "100.0%"),
+        (0.374, 0, "37%"),
+        (0.003, 0, "0.3%"),
+        (0.005, 0, "0.5%"),
+        (0.00001, 0, "0.001%"),
+        (0.997, 0, "99.7%"),
+        (0.9996, 1, "99.96%"),
+    ],
+)
+def test_a_rounded_share_says_none_or_all_only_if_that_is_true(share, decimals, text):
+    assert cu.format_share(share, decimals) == text
+    assert cu.format_share(np.float64(share), decimals) == text
 
 
 def test_a_caption_is_alt_text_and_stays_text(monkeypatch):

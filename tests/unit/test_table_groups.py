@@ -109,7 +109,7 @@ def test_time_decides_a_split_by_time():
         cu.split_rows(groups, groups % 3)
 
 
-@pytest.mark.parametrize("name", ["balanced_accuracy_score", "root_mean_squared_error"])
+@pytest.mark.parametrize("name", ["matthews_corrcoef", "root_mean_squared_error"])
 def test_the_quick_comparison_equals_the_plain_tables(name, monkeypatch):
     monkeypatch.setattr("course_utils.scores.RESAMPLES", 30)
     truth, guess, groups = np.random.default_rng(0).integers([[3], [3], [40]], size=(3, 200))
@@ -121,9 +121,14 @@ def test_the_quick_comparison_equals_the_plain_tables(name, monkeypatch):
     )
 
 
-def test_a_perfect_accuracy_on_few_rows_is_still_uncertain(monkeypatch):
+# Wilson's lower ends are 0.8865 for 30 out of 30, and 0.7961 for 15 out of 15.
+@pytest.mark.parametrize(
+    ("metric", "low"),
+    [(metrics.accuracy_score, 0.8865), (metrics.balanced_accuracy_score, 1 - 0.2039 / 2**0.5)],
+)
+def test_a_perfect_accuracy_on_few_rows_is_still_uncertain(metric, low, monkeypatch):
     monkeypatch.setattr("course_utils.scores.RESAMPLES", 30)
     truth = np.arange(30) % 2
     predictions = {"baseline": 0 * truth, "model": truth}
-    results, _ = cu.compare_models(truth, predictions, "model", metrics.accuracy_score, range(30))
-    assert results.loc["model", "low"] < 0.9
+    results, _ = cu.compare_models(truth, predictions, "model", metric, range(30))
+    assert np.allclose(results.loc["model"], [1, low, 1], atol=1e-4)

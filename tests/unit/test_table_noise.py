@@ -17,7 +17,6 @@ from sklearn.tree import DecisionTreeRegressor
 import course_utils as cu
 from course_cli.files import read_notebook
 from course_utils.paths import NOTEBOOKS
-from course_utils.tables.summary import format_share
 
 RUNS = int(os.environ.get("NOISE_RUNS", 20))
 CELLS = {cell.id: cell.source for cell in read_notebook(NOTEBOOKS / "10_your_own_data.ipynb").cells}
@@ -63,7 +62,7 @@ def beats_baseline(table, **parameters):
 
     run("cell-02")
     lesson |= {"csv": "noise.csv", "label": "y", "table": table, **parameters}
-    lesson |= {"profile": {}, "suspects": [], "format_share": format_share}
+    lesson |= {"profile": {}, "suspects": []}
     run(*BEFORE_TRAINING, "cell-51", "cell-53")
     matrix = lesson["to_matrix"](lesson["train_features"], lesson["encodings"])
     labels = lesson["labels"][lesson["train"]]

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 import course_utils as cu
-from course_utils.tables.summary import format_share
 
 ROWS = np.arange(300)
 NOISE = np.random.default_rng(0).normal(size=300)
@@ -163,24 +162,6 @@ def test_the_important_columns_of_a_wide_table_are_found_with_few_predictions():
 )
 def test_a_parameter_names_columns_in_any_form_that_papermill_gives(value, names):
     assert cu.column_names(value, pd.DataFrame(columns=["0", "a", "b, c"])) == names
-
-
-@pytest.mark.parametrize(
-    ("share", "decimals", "text"),
-    [
-        (0, 0, "0%"),
-        (1, 1, "100.0%"),
-        (0.374, 0, "37%"),
-        (0.003, 0, "0.3%"),
-        (0.005, 0, "0.5%"),
-        (0.00001, 0, "0.001%"),
-        (0.997, 0, "99.7%"),
-        (0.9996, 1, "99.96%"),
-    ],
-)
-def test_a_rounded_share_says_none_or_all_only_if_that_is_true(share, decimals, text):
-    assert format_share(share, decimals) == text
-    assert format_share(np.float64(share), decimals) == text
 
 
 def test_names_that_cannot_be_drawn_are_numbered(capsys):
