@@ -21,6 +21,8 @@ def as_text(verdicts: Verdicts) -> str:
         lines.append(f"{path}" if "" in found else f"{path}: {right} of {len(found)} right")
         for name, verdict in found.items():
             first, *others = verdict.message.split("\n")
+            if all(line.startswith("  ✓") for line in others):  # the parts of a right answer
+                others = []
             start = f"  {name:{width}}  {verdict.state:9}  "
             lines += [start + first, *(" " * len(start) + line for line in others)]
     counts = Counter(verdict.state for found in verdicts.values() for verdict in found.values())

@@ -3,6 +3,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+import course_cli
 from course_cli import contents, copies, files, writing
 
 
@@ -37,6 +38,8 @@ def _start_jupyterlab(copy: Path, more_options: list[str]) -> None:
         f"--ServerApp.root_dir={copy}",
         f"--LabApp.workspaces_dir={workspaces}",
         "--allow-root",
+        # Or a question about Jupyter's news covers the first lesson.
+        f"--LabApp.app_settings_dir={Path(course_cli.__file__).with_name('lab_settings')}",
     ]
     if not any(word.startswith(("--ip", "--ServerApp.ip")) for word in more_options):
         options.append("--ip=127.0.0.1")

@@ -11,7 +11,8 @@ import psutil
 import pytest
 from nbformat.v4 import new_code_cell
 
-from course_cli import saved
+from course_cli import reports, saved
+from course_cli.answers import Verdict
 from course_cli.cli import main
 from course_cli.files import notebooks_of
 from course_utils.exercises import exercises_of
@@ -176,3 +177,12 @@ def test_marks_typed_into_an_earlier_table_are_kept(course):
     Path("marks.csv").write_bytes(edited := first.replace(b"not tried", b"8 of 10"))
     assert main(words) == 0 and main(words) == 0
     assert snapshot(course) == {course / "marks.csv": first, course / "marks.1.csv": edited}
+
+
+def test_the_table_lists_the_parts_of_a_wrong_answer_only():
+    verdicts = {
+        "solved": Verdict("right", "✓ Right.\n  ✓ 1. It returns a model"),
+        "begun": Verdict("wrong", "✗ Not yet.\n  ✓ 1. It has inputs\n  ✗ 2. It has outputs"),
+    }
+    table = reports.as_text({Path("lesson.ipynb"): verdicts})
+    assert "returns a model" not in table and "has inputs" in table and "has outputs" in table

@@ -78,3 +78,4 @@ def test_lab_opens_lesson_00_and_later_the_lesson_that_was_left_open(clone, tmp_
             page.goto(address)
             expect(page.get_by_text("| Idle")).to_be_visible()
             expect(page.locator(current)).to_have_text("01_custom_training_loop.ipynb")
+            expect(page.get_by_text("official Jupyter news")).to_have_count(0)
