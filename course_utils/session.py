@@ -20,16 +20,18 @@ from course_utils.figures.plots import use_course_style
 
 ENVIRONMENT = {
     "TF_CPP_MIN_LOG_LEVEL": "2",
-    # On by default on some processors only, where it logs an error about types that it lacks.
-    "TF_ENABLE_ONEDNN_OPTS": "0",
     # Or the first process takes all of a GPU's memory, and a second one finds none.
     "TF_FORCE_GPU_ALLOW_GROWTH": "true",
 }
 _import_unfinished = False
 
 
-def setup(seed: int) -> None:
-    """Start TensorFlow quietly, seed every random generator, and set the style of the figures."""
+def setup(seed: int, onednn: bool = False) -> None:
+    """Start TensorFlow quietly, seed every random generator, and set the style of the figures.
+
+    `onednn=True` allows the library oneDNN, which trains large networks faster on some processors.
+    It also starts TensorFlow's devices, so you cannot configure them afterwards.
+    """
     global _import_unfinished
     check_number("seed", seed, low=0, high=2**31 - 1)
     if _import_unfinished:
@@ -40,6 +42,8 @@ def setup(seed: int) -> None:
         )
     for name, value in ENVIRONMENT.items():
         os.environ.setdefault(name, value)
+    if not onednn:
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
     os.environ["COLUMNS"] = "100"  # or a model's summary takes the width of some terminal
     _import_unfinished = True
     with chatter_hidden():
@@ -47,6 +51,9 @@ def setup(seed: int) -> None:
         import tensorflow as tf
 
         tf.config.list_physical_devices()
+        if onednn:  # it logs a harmless error, once, at the first integers that it cannot handle
+            with tf.device("CPU"):
+                tf.transpose([[1]])
     _import_unfinished = False
     tf.get_logger().setLevel("WARNING")
     keras.utils.set_random_seed(seed)
@@ -91,7 +98,10 @@ def progress(items: Iterable | None, label: str, total: int | None = None) -> tq
     """
     # Plain text with no clock, so that a stored output is the same on every run.
     layout = "{desc}: {bar:20} {n_fmt} of {total_fmt}"
-    return tqdm(items, label, total, file=sys.stdout, mininterval=0.5, bar_format=layout)
+    # Without a position, a bar that was interrupted would push each later one down a line.
+    return tqdm(
+        items, label, total, file=sys.stdout, mininterval=0.5, bar_format=layout, position=0
+    )
 
 
 def scratch_folder() -> Path:

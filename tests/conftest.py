@@ -1,6 +1,11 @@
+import os
+
 import pytest
 
 import course_utils
+
+# Test modules import TensorFlow before `setup` runs. It must round as it does in a lesson.
+os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
 
 
 @pytest.fixture

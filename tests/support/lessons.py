@@ -50,10 +50,11 @@ def run_nbval(notebook, name, folder, compare_outputs):
     options = ["--nbval-current-env", f"--nbval-sanitize-with={TESTS / 'nbval.cfg'}", "-xq"]
     options += ["--nbval" if compare_outputs else "--nbval-lax"]
     options += ["-pno:cacheprovider", "-psupport.plugin"]
+    as_a_learner = {name: value for name, value in os.environ.items() if not name.startswith("TF_")}
     return subprocess.run(
         [sys.executable, "-B", "-m", "pytest", *options, copy.name],
         cwd=copy.parent,
-        env=os.environ | {"PYTHONPATH": str(TESTS.parent)},
+        env=as_a_learner | {"PYTHONPATH": str(TESTS.parent)},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

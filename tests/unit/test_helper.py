@@ -27,13 +27,30 @@ def test_a_start_that_was_interrupted_asks_for_a_restart(tmp_path):
     assert "Restart the kernel" in run.stderr.splitlines()[-1]
 
 
-def test_a_new_process_inherits_the_settings_that_share_a_gpu_and_keep_onednn_quiet(seeded):
+@pytest.mark.parametrize(("onednn", "chosen"), [(False, None), (True, "1")])
+def test_onednn_writes_no_log_line(onednn, chosen, monkeypatch):
+    monkeypatch.delenv("TF_ENABLE_ONEDNN_OPTS")
+    if chosen:  # as on the processors where it is TensorFlow's default
+        monkeypatch.setenv("TF_ENABLE_ONEDNN_OPTS", chosen)
+    code = f"import course_utils as cu; cu.setup(0, {onednn}); import os, tensorflow as tf; "
+    code += "tf.transpose([[True]]); print(os.environ['TF_ENABLE_ONEDNN_OPTS'])"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == (f"{chosen or 0}\n", "")
+
+
+def test_a_new_process_inherits_the_setting_that_shares_a_gpu(seeded):
     def settings():
         import os
 
-        return os.environ["TF_FORCE_GPU_ALLOW_GROWTH"], os.environ["TF_ENABLE_ONEDNN_OPTS"]
+        return os.environ["TF_FORCE_GPU_ALLOW_GROWTH"]
 
-    assert cu.in_new_process(settings) == ("true", "0")
+    assert cu.in_new_process(settings) == "true"
+
+
+def test_a_progress_bar_after_an_interrupted_one_stays_on_its_line(capsys):
+    with cu.progress(range(3), "Interrupted"):
+        assert list(cu.progress(range(3), "Next")) == [0, 1, 2]
+    assert "\x1b[A" not in capsys.readouterr().out
 
 
 def test_a_failed_start_shows_what_was_hidden(capfd):
