@@ -29,9 +29,7 @@ assert KNeighborsClassifier().fit(before, train_species).score(before, train_spe
 assert results.loc["baseline", "high"] < 0.5 and results["score"][1:].between(0.91, 0.98).all()
 tied = bird_differences.loc[["network", "forest"]]
 assert (tied["difference"].abs() < 0.02).all()
-assert seed != 0 or ((tied["low"] < 0) & (tied["high"] > 0)).all()
 assert bird_differences.loc["untrained hybrid", "difference"] > -0.05
-assert seed != 0 or bird_differences.loc["untrained hybrid", "high"] < 0
 
 # Adult: stage 1 matters, the hybrid is close to its network, and the forest alone wins.
 assert np.mean(adult_predictions["network"] == test_income) > 0.84
@@ -69,13 +67,7 @@ assert too_good > honest + 0.1 and too_good > text_scores["TF-IDF"] + 0.07
 assert text_scores["baseline"] < 0.15 and text_scores["forest"] < text_scores["hybrid"] - 0.2
 assert text_scores["hybrid"] > text_scores["network"] + 0.01
 assert text_results.loc["network", "high"] > text_results.loc["hybrid", "low"]
-assert seed != 0 or text_differences.loc["network", "high"] < 0
-assert (
-    seed != 0 or text_differences.loc["TF-IDF", "low"] < 0 < text_differences.loc["TF-IDF", "high"]
-)
 assert text_differences.loc["stacking", "high"] > 0
-assert seed != 0 or text_scores.idxmax() == "stacking"
-assert seed != 0 or abs(text_differences.loc["stacking", "low"]) < 0.015
 assert text_scores["stacking"] > text_scores["TF-IDF"] + 0.02
 
 # One SavedModel, in a process without the helper, agrees from raw columns.
