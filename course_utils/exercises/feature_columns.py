@@ -173,7 +173,7 @@ def _predict(model: keras.Model, columns: dict, advice: str) -> np.ndarray:
 
 
 def _dense_features(model: keras.Model, columns: dict) -> list[np.ndarray]:
-    """Return each feature that a `Dense` layer reads, in any kind of model, nested or not."""
+    """Return each feature that a `Dense` layer reads, unless it is inside a custom layer."""
     features: list[np.ndarray] = []
 
     def record(call: Callable, inputs: tf.Tensor, **options: object) -> tf.Tensor:
