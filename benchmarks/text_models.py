@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from timing import last_json_line, medians, run_lesson, seconds
 
 import course_utils as cu
@@ -27,7 +28,7 @@ RIVALS = Path(__file__).with_name("rivals")
 JOB = """
 import json, pathlib
 job = {name: globals()[name] for name in
-       ["pretrained", "trained_layers", "epochs", "learning_rate", "warm_up", "steps"]}
+       ["pretrained", "trained_layers", "epochs", "learning_rate", "warm_up", "steps", "policy"]}
 job["head"] = {"weight": frozen.coef_, "bias": frozen.intercept_}
 job["batches"] = [make_batches(rows) for rows in (train, validation, test)]
 job["rows"] = epochs * len(train)
@@ -88,18 +89,19 @@ def rerun(options: argparse.Namespace) -> None:
 
 
 def fine_tuning(options: argparse.Namespace) -> None:
-    def measure() -> dict[str, float]:
-        file = cu.scratch_folder() / "job.json"
-        run_lesson(paths.NOTEBOOKS / "08_fine_tuning.ipynb", f"JOB_FILE = {str(file)!r}{JOB}")
-        job = json.loads(file.read_bytes())
-        rival = last_json_line(options.rival_python, RIVALS / "pytorch_fine_tuning.py", file)
-        return {"rows": job["rows"], **job["lesson"], **{f"rival {k}": v for k, v in rival.items()}}
+    runs = pd.concat(_fine_tune_both_ways(options.rival_python) for _ in range(options.repeats))
+    table = runs.groupby(level=0, sort=False).median()
+    table["ours / this"] = table["rows a second"].iloc[0] / table["rows a second"]
+    print(f"Lesson 08's times in seconds, and validation accuracy:\n{table.round(3).to_string()}")
 
-    got = medians(measure, options.repeats)
-    ours, rival = got["rows"] / got["training"], got["rows"] / got["rival training"]
-    print(
-        f"Lesson 08's training: {ours:.0f} rows a second against {rival:.0f}, "
-        f"{ours / rival:.2f} times the rate\n"
-        f"Storing the lower outputs: {got['storing']:.0f} s against {got['rival storing']:.0f} s\n"
-        f"Validation accuracy: {got['accuracy']:.1%} against {got['rival accuracy']:.1%}"
-    )
+
+def _fine_tune_both_ways(rival_python: str) -> pd.DataFrame:
+    file = cu.scratch_folder() / "job.json"
+    run_lesson(paths.NOTEBOOKS / "08_fine_tuning.ipynb", f"JOB_FILE = {str(file)!r}{JOB}")
+    job = json.loads(file.read_bytes())
+    sides = {f"Ours, {job['policy']}": job["lesson"]}
+    for policy in dict.fromkeys([job["policy"], "float32"]):  # like for like, and PyTorch's default
+        program = RIVALS / "pytorch_fine_tuning.py"
+        sides[f"PyTorch, {policy}"] = last_json_line(rival_python, program, file, policy)
+    table = pd.DataFrame(sides).T
+    return table.assign(**{"rows a second": job["rows"] / table["training"]})

@@ -29,6 +29,7 @@ from course_utils.scores import compare_models, difference_table, fold_table, sc
 from course_utils.session import (
     chatter_hidden,
     check_number,
+    cpu_has_bfloat16,
     lesson_folder,
     progress,
     scratch_folder,
@@ -67,6 +68,7 @@ __all__ = [
     "column_name",
     "column_names",
     "compare_models",
+    "cpu_has_bfloat16",
     "data_file",
     "describe_table",
     "difference_table",

@@ -23,6 +23,7 @@ ENVIRONMENT = {
     # Or the first process takes all of a GPU's memory, and a second one finds none.
     "TF_FORCE_GPU_ALLOW_GROWTH": "true",
 }
+CPU_INFO = Path("/proc/cpuinfo")
 _import_unfinished = False
 
 
@@ -60,6 +61,19 @@ def setup(seed: int, onednn: bool = False) -> None:
     np.set_printoptions(precision=3, suppress=True, floatmode="maxprec_equal")
     pd.set_option("display.precision", 3)
     use_course_style()
+
+
+def cpu_has_bfloat16() -> bool:
+    """Tell whether TensorFlow will use a processor's own instructions for bfloat16.
+
+    Without them, or without oneDNN, it emulates bfloat16, which is slower than float32. Only Linux
+    lists them in a file. With a GPU the answer is False, because the processor does not train.
+    """
+    import tensorflow as tf
+
+    if os.environ.get("TF_ENABLE_ONEDNN_OPTS") == "0" or tf.config.list_physical_devices("GPU"):
+        return False
+    return CPU_INFO.exists() and "avx512_bf16" in CPU_INFO.read_text().split()
 
 
 @contextmanager

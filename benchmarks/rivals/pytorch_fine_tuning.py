@@ -2,10 +2,13 @@
 
 It gets the lesson's own batches and head, stores the outputs of the lower layers, and trains the
 upper ones. Run it with a Python that has transformers 5. The course's environment does not.
+
+Usage: python pytorch_fine_tuning.py JOB_FILE float32|mixed_bfloat16
 """
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
@@ -14,6 +17,7 @@ from torch.nn import functional
 from transformers import BertModel, get_cosine_schedule_with_warmup
 
 job = json.loads(Path(sys.argv[1]).read_bytes())  # `JOB` in ../text_models.py writes it
+precision = partial(torch.autocast, "cpu", torch.bfloat16, enabled=sys.argv[2] == "mixed_bfloat16")
 backbone = BertModel.from_pretrained(
     job["pretrained"], hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
 )
@@ -24,6 +28,7 @@ head.load_state_dict({name: torch.tensor(values) for name, values in job["head"]
 
 
 @torch.no_grad()
+@precision()
 def store_outputs(batches: list) -> list[tuple[torch.Tensor, ...]]:
     stored = []
     for ids, labels in (map(torch.tensor, batch) for batch in batches):
@@ -32,9 +37,10 @@ def store_outputs(batches: list) -> list[tuple[torch.Tensor, ...]]:
 
 
 def logits_of(tokens: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-    for layer in upper:
-        tokens = layer(tokens, mask[:, None, None, :])
-    return head(functional.normalize((tokens * mask[:, :, None]).sum(dim=1))).squeeze(1)
+    with precision():
+        for layer in upper:
+            tokens = layer(tokens, mask[:, None, None, :])
+    return head(functional.normalize((tokens.float() * mask[:, :, None]).sum(dim=1))).squeeze(1)
 
 
 def fine_tune(batches: list[tuple[torch.Tensor, ...]]) -> None:

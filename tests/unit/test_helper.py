@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import course_utils as cu
+from course_utils import session
 from course_utils.figures import plots
 
 
@@ -36,6 +37,27 @@ def test_onednn_writes_no_log_line(onednn, chosen, monkeypatch):
     code += "tf.transpose([[True]]); print(os.environ['TF_ENABLE_ONEDNN_OPTS'])"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (run.stdout, run.stderr) == (f"{chosen or 0}\n", "")
+
+
+@pytest.mark.parametrize(
+    ("flags", "onednn", "gpus", "expected"),
+    [
+        ("avx2 avx512f avx512_bf16", "1", [], True),
+        ("avx2 avx512f", "1", [], False),
+        (None, "1", [], False),
+        ("avx2 avx512f avx512_bf16", "0", [], False),
+        ("avx2 avx512f avx512_bf16", "1", ["a GPU"], False),
+    ],
+)
+def test_bfloat16_is_used_only_where_it_is_fast(
+    flags, onednn, gpus, expected, seeded, monkeypatch, tmp_path
+):
+    if flags:
+        (tmp_path / "cpuinfo").write_text(f"flags\t\t: {flags}\n")
+    monkeypatch.setattr(session, "CPU_INFO", tmp_path / "cpuinfo")
+    monkeypatch.setenv("TF_ENABLE_ONEDNN_OPTS", onednn)
+    monkeypatch.setattr("tensorflow.config.list_physical_devices", lambda kind: gpus)
+    assert cu.cpu_has_bfloat16() is expected
 
 
 def test_a_new_process_inherits_the_setting_that_shares_a_gpu(seeded):

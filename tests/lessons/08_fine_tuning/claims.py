@@ -9,10 +9,16 @@ both_ends = [0, 1, -2, -1]
 ((padded_ids, _),) = make_batches(validation.iloc[both_ends])
 assert (padded_ids == 0).mean() > 0.3
 frozen_logits = frozen.decision_function(validation_vectors[both_ends])
-assert np.allclose(untuned(list(run_lower(padded_ids)))[:, 0], frozen_logits, atol=0.01)
+rounding = {"float32": 0.01, "mixed_bfloat16": 0.4}[policy]
+assert np.allclose(untuned(list(run_lower(padded_ids)))[:, 0], frozen_logits, atol=rounding)
 assert frozen.coef_.size + 1 == 385 and untuned.count_params() > 2e6
-assert round(train_batches[0][0][0, 0].nbytes / 1000, 1) == 1.5
+assert train_batches[0][0][0, 0].nbytes == {"float32": 1536, "mixed_bfloat16": 768}[policy]
 assert run_lower.experimental_get_tracing_count() == 1
+
+# bfloat16 loses the small update. The layers follow the policy, and the weights stay in float32.
+assert updated["bfloat16"] == 1 < updated["float32"]
+assert tuned.get_layer("upper").layers[-3].dtype_policy.name == policy
+assert {weight.dtype for weight in tuned.weights} == {"float32"}
 
 # Freezing leaves dropout on, but puts batch normalisation in inference mode.
 twos = tf.fill([64, 1], 2.0)
