@@ -1,4 +1,5 @@
 import os
+from itertools import chain
 
 import pytest
 
@@ -22,7 +23,7 @@ def no_outer_make(monkeypatch):
 
 def pytest_terminal_summary(terminalreporter):
     """Print what tests recorded as a "report": the scores that the results page quotes."""
-    for report in terminalreporter.getreports("passed") + terminalreporter.getreports("failed"):
+    for report in chain(*map(terminalreporter.getreports, ["passed", "failed", "xfailed"])):
         for key, text in getattr(report, "user_properties", []):
             if key == "report":
                 terminalreporter.write_line(f"\n{text}")
